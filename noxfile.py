@@ -1,0 +1,68 @@
+"""Every check of the project, each in an environment of its own. `nox --list` names them."""
+
+import nox
+
+nox.needs_version = ">=2025.2.9"
+nox.options.default_venv_backend = "venv"
+nox.options.reuse_venv = "yes"
+
+PROJECT = nox.project.load_toml("pyproject.toml")
+
+
+def install(session, *groups):
+    session.install("--editable", ".", *nox.project.dependency_groups(PROJECT, *groups))
+
+
+@nox.session
+def lint(session):
+    """Check style, formatting and the direction of imports."""
+    install(session, "lint")
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+    session.run("lint-imports")
+
+
+@nox.session
+def typecheck(session):
+    """Check the package's types under strict mypy."""
+    install(session, "typecheck")
+    session.run("mypy")
+
+
+@nox.session
+def tests(session):
+    """Run the tests and every example of the docs. Arguments after `--` go to pytest."""
+    install(session, "tests")
+    session.run("pytest", *(session.posargs or ["--cov"]))
+
+
+@nox.session
+def equivalence(session):
+    """Run the equivalence table and print each row's largest difference."""
+    install(session, "equivalence")
+    session.run("python", "-m", "tests.equivalence", *session.posargs)
+
+
+@nox.session
+def docs(session):
+    """Build the site into build/site, with warnings as errors."""
+    install(session, "docs")
+    session.run(
+        "sphinx-build", "--fail-on-warning", "--fresh-env", "-d", "build/doctrees", "docs", "build/site"
+    )
+
+
+@nox.session(default=False)
+def torch(session):
+    """Run the tests that need real PyTorch tensors."""
+    install(session, "tests", "torch")
+    session.run("pytest", "-m", "torch", *session.posargs)
+
+
+@nox.session(default=False)
+def bench(session):
+    """Time every metric beside scikit-learn. `nox -s bench -- --help` lists the filters."""
+    install(session, "bench")
+    # Let OpenBLAS pick its own kernels, and time the import from cached bytecode.
+    unset = dict.fromkeys(["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE"])
+    session.run("python", "-m", "tests.benchmarks", *session.posargs, env=unset)
