@@ -1,0 +1,135 @@
+"""The two kinds of row, and how each is checked. The text that the page prints is the text evaluated."""
+
+import math
+import re
+import warnings
+from dataclasses import dataclass, field
+
+from lodestar import UndefinedMetricWarning
+from tests.agreement import TOLERANCE, largest_difference
+from tests.discovery import modules_of
+from tests.equivalence import families
+from tests.expressions import NAMES
+
+# The oracle may warn as it likes. Lodestar may only say that a metric is undefined.
+ORACLE_IGNORES, LODESTAR_IGNORES = Warning, UndefinedMetricWarning
+
+
+@dataclass(frozen=True)
+class Outcome:
+    cases: int
+    largest_difference: float
+    failures: list[str]
+
+
+@dataclass(frozen=True)
+class Row:
+    """Two expressions that agree on every case. Each sees the case's data by name, and its `options`.
+
+    `scale` is for a metric that is a difference of terms of that size (kappa is 1 minus a ratio): near zero
+    its error is relative to the terms, not to the result. `note` is Markdown, printed under the row.
+    """
+
+    reference: str
+    lodestar: str
+    cases: list = field(repr=False)
+    note: str = ""
+    scale: float = 0.0
+
+    @property
+    def title(self):
+        return self.lodestar
+
+    def check(self, names):
+        largest, failures = 0.0, [] if self.cases else ["the row has no cases"]
+        for case in self.cases:
+            scope = {**names, **case.data, "options": case.options}
+            expected = evaluate(self.reference, scope, ORACLE_IGNORES)
+            actual = evaluate(self.lodestar, scope, LODESTAR_IGNORES)
+            raised = isinstance(expected, Exception) or isinstance(actual, Exception)
+            difference = math.inf if raised else largest_difference(actual, expected, self.scale)
+            largest = max(largest, difference)
+            if difference > TOLERANCE:
+                failures.append(f"{case}: expected {expected!r}, got {actual!r}")
+        return Outcome(len(self.cases), largest, failures)
+
+
+@dataclass(frozen=True)
+class Raises:
+    """An expected error, whose message matches the regular expression `match`."""
+
+    error: type[Exception]
+    match: str = ""
+
+    def accepts(self, result):
+        return isinstance(result, self.error) and bool(re.search(self.match, str(result)))
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A deliberate departure. Each side is an expression with its result: a value, or `Raises`.
+
+    `given` is code that runs before both. `title` states Lodestar's rule in a few words of Markdown.
+    """
+
+    title: str
+    given: str
+    reference: str
+    reference_gives: object
+    lodestar: str
+    lodestar_gives: object
+
+    def check(self, names):
+        scope, failures = dict(names), []
+        exec(self.given, scope)
+        for expression, expected, ignored in [
+            (self.reference, self.reference_gives, ORACLE_IGNORES),
+            (self.lodestar, self.lodestar_gives, LODESTAR_IGNORES),
+        ]:
+            result = evaluate(expression, scope, ignored)
+            if not matches(result, expected):
+                failures.append(f"{expression}: expected {expected!r}, got {result!r}")
+        if self.reference_gives == self.lodestar_gives:
+            failures.append("the two sides do not differ")
+        return Outcome(1, 0.0, failures)
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    title: str
+    rows: list[Row]
+    differences: list[Difference]
+    definitions: list
+
+    def check(self, row):
+        return row.check(NAMES | {function.__name__: function for function in self.definitions})
+
+
+def evaluate(expression, scope, ignored):
+    """The value of an expression, or its error. A warning that is not `ignored` is an error."""
+    with warnings.catch_warnings(action="error"):
+        warnings.simplefilter("ignore", ignored)
+        try:
+            return eval(expression, scope)
+        except Exception as error:
+            return error
+
+
+def matches(result, expected):
+    if isinstance(expected, Raises):
+        return expected.accepts(result)
+    return largest_difference(result, expected) <= TOLERANCE
+
+
+def all_families():
+    return [
+        Family(
+            module.__name__.rpartition(".")[2],
+            module.TITLE,
+            module.ROWS,
+            getattr(module, "DIFFERENCES", []),
+            getattr(module, "DEFINITIONS", []),
+        )
+        for module in modules_of(families)
+    ]

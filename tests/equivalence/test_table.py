@@ -1,0 +1,57 @@
+"""The table holds, covers every metric, and notices a row that is wrong."""
+
+import pytest
+
+from tests.discovery import public_methods
+from tests.equivalence.cases import pair
+from tests.equivalence.rows import Difference, Raises, Row, all_families
+from tests.expressions import DROP_IN, NAMES, names_in
+
+FAMILIES = all_families()
+CASES = [pair("three of four right", [0, 1, 1, 0], [0, 1, 1, 1])]
+
+
+@pytest.mark.parametrize(
+    ("family", "row"),
+    [
+        pytest.param(family, row, id=f"{family.name}-{number}-{row.title[:60]}")
+        for family in FAMILIES
+        for number, row in enumerate(family.rows + family.differences)
+    ],
+)
+def test_row_holds(family, row):
+    assert family.check(row).failures[:3] == []
+
+
+def test_every_public_metric_has_a_row():
+    required = public_methods() | {f"lodestar.sklearn.{name}" for name in DROP_IN}
+    covered = {name for family in FAMILIES for row in family.rows for name in names_in(row.lodestar)}
+    assert "Recall.per_class" in required
+    assert sorted(required - covered) == []
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        Row("0.75", "0.75 + 1e-11", CASES),
+        Row("1e-20", "2e-20", CASES),
+        Row("10**14", "10**14 + 1", CASES),
+        Row("np.nan", "0.0", CASES),
+        Row("0.0", "np.nan", CASES),
+        Row("np.inf", "-np.inf", CASES),
+        Row("np.ones(2)", "1.0", CASES),
+        Row("'a'", "'a '", CASES),
+        Row("{'a': 1.0}", "{'a': 1.0, 'b': 1.0}", CASES),
+        Row("1 / 0", "1 / 0", CASES),
+        Row("np.inf", "np.float64(1) / 0", CASES),
+        Row("1", "1", []),
+        Difference("wrong oracle", "", "1", 3, "2", 2),
+        Difference("wrong result", "", "1", 1, "2", 3),
+        Difference("no error", "", "1", 1, "2", Raises(ValueError)),
+        Difference("other error", "", "1", 1, "int('x')", Raises(ValueError, "another cause")),
+        Difference("no difference", "", "1", 1, "1", 1),
+    ],
+    ids=lambda row: f"{row.reference} against {row.title}",
+)
+def test_a_wrong_row_fails(row):
+    assert row.check(NAMES).failures
