@@ -1,0 +1,143 @@
+"""Checks that the sides of a run agree, then times them in turn."""
+
+import importlib
+import subprocess
+import sys
+import time
+import warnings
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from tests.agreement import largest_difference
+from tests.benchmarks.cases import FLOOR, all_families
+from tests.expressions import DROP_IN, NAMES, names_in
+from tests.memory import peak_megabytes
+
+PEER_LIBRARIES = ["rapidstats.metrics", "scors", "torchmetrics.functional", "rapidfuzz.process"]
+# Sums over millions of rows depend on their order, and in float32 the other side rounds as it goes.
+DOUBLE, SINGLE = 1e-9, 1e-4
+SWEEP_SECONDS, TARGET_SECONDS = 0.06, 1.2
+TURN_SECONDS, MAX_TURNS = 0.005, 7
+
+
+class DisagreementError(Exception):
+    """Two sides returned different results, so their times cannot be compared."""
+
+
+@dataclass(frozen=True)
+class Side:
+    call: partial
+    view: object = lambda result: result
+    tolerance: float = DOUBLE
+
+
+def bind(expression, scope):
+    return partial(eval, compile(expression, "<benchmark>", "eval"), scope)
+
+
+def peer_side(peer, run):
+    libraries = {module.partition(".")[0]: module for module in PEER_LIBRARIES}
+    scope = NAMES | run.case.input.build(run.rows, run.weighted, peer.variant)
+    for name in libraries.keys() & names_in(peer.expression):
+        importlib.import_module(libraries[name])
+        scope[name] = sys.modules[name]
+    return Side(bind(peer.expression, scope), peer.view, SINGLE)
+
+
+def sides_of(run, data):
+    """The reference first, then Lodestar, then the drop-in if the reference calls one of its functions."""
+    definitions = getattr(all_families()[run.family], "DEFINITIONS", [])
+    scope = NAMES | {function.__name__: function for function in definitions} | data
+    case, tolerance = run.case, SINGLE if run.variant == "float32" else DOUBLE
+    sides = {
+        "reference": Side(bind(case.reference, scope)),
+        "lodestar": Side(bind(case.lodestar, scope), case.view, tolerance),
+    }
+    if DROP_IN.keys() & names_in(case.reference):
+        sides["drop-in"] = Side(bind(case.reference, scope | DROP_IN), tolerance=tolerance)
+    return sides
+
+
+def seconds_of(call):
+    start = time.perf_counter()
+    result = call()
+    return time.perf_counter() - start, result
+
+
+def check(sides):
+    """Call each side once, compare it with the reference, and return how long each call took."""
+    seconds, results = {}, {}
+    for name, side in sides.items():
+        with warnings.catch_warnings(action="ignore"):
+            seconds[name], results[name] = seconds_of(side.call)
+        actual, expected = side.view(results[name]), results["reference"]
+        if largest_difference(actual, expected, scale=1) > side.tolerance:
+            raise DisagreementError(f"{name} gives {actual!r}, the reference {expected!r}")
+    return seconds
+
+
+def best_times(calls, first, budget):
+    """Each call's best time, taking turns so that a busy spell on the machine slows all sides alike."""
+    best, deadline = dict(first), time.perf_counter() + budget
+    for turn in range(MAX_TURNS):
+        if turn >= 2 and time.perf_counter() > deadline:
+            break
+        for name, call in calls.items():
+            # A call that outlasts the whole budget is steady enough with one repeat, or none.
+            if best[name] > budget * (1 if turn else 4):
+                continue
+            # A quick call repeats within its turn, because the other side has emptied the caches.
+            for _ in range(min(200, 1 + int(TURN_SECONDS / best[name]) + (best[name] < budget / 4))):
+                best[name] = min(best[name], seconds_of(call)[0])
+    return best
+
+
+def read_once(arrays):
+    return [array.view(np.uint8).max() if array.dtype == bool else array.max() for array in arrays]
+
+
+def measure(run):
+    """The figures of one run, as JSON data."""
+    data = run.case.input.build(run.rows, run.weighted, run.variant)
+    sides = sides_of(run, data)
+    peers = {peer.name: peer_side(peer, run) for peer in run.target.peers} if run.target else {}
+    first = check(sides | peers)
+    calls = {name: side.call for name, side in (sides | peers).items()}
+    numeric = [value for value in data.values() if isinstance(value, np.ndarray) and value.dtype.kind != "U"]
+    if run.target and numeric:
+        calls["read once"] = partial(read_once, numeric)
+    if run.grows:
+        tenth = replace(run, rows=run.rows // 10)
+        small = run.case.input.build(tenth.rows, run.weighted, run.variant)
+        calls["a tenth"] = sides_of(tenth, small)["lodestar"].call
+    promised = run.target is not None and run.rows == run.target.rows
+    # Tracing slows a call, so the reference's memory is measured only where a target is stated.
+    traced = {"lodestar", "a tenth", "reference"} if promised else {"lodestar", "a tenth"}
+    with warnings.catch_warnings(action="ignore"):
+        first |= {name: seconds_of(call)[0] for name, call in calls.items() if name not in first}
+        seconds = best_times(calls, first, TARGET_SECONDS if promised else SWEEP_SECONDS)
+        megabytes = {name: peak_megabytes(call) for name, call in calls.items() if name in traced}
+    return {
+        "family": run.family,
+        "call": run.call,
+        "setting": run.setting,
+        "rows": run.rows,
+        "weighted": run.weighted,
+        "variant": run.variant,
+        "against": run.case.against,
+        "title": run.target.title if run.target else None,
+        "target": run.target.speedup if promised else FLOOR,
+        "speedup": {name: seconds["reference"] / seconds[name] for name in sides if name != "reference"},
+        "peers": list(peers),
+        "growth": run.case.growth,
+        "seconds": seconds,
+        "peak_megabytes": megabytes,
+    }
+
+
+def import_seconds():
+    """The best time that `import lodestar` adds to NumPy's import, each in a new interpreter."""
+    code = "import numpy, time; t = time.perf_counter(); import lodestar; print(time.perf_counter() - t)"
+    return min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(7))
