@@ -1,0 +1,100 @@
+"""Array types, and the few ways of summing that every count is built from."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sized
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+
+class Shaped(Protocol):
+    """A container that has a shape but no length, as sparse matrices do."""
+
+    @property
+    def shape(self) -> Any:
+        """The extent along each axis."""
+
+
+Data: TypeAlias = Sized | Shaped
+Label: TypeAlias = Hashable
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Floats: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
+Integers: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
+
+# Temporaries of this many 8-byte values stay in the processor's cache, and keep memory flat.
+BLOCK = 1 << 15
+
+
+def blocks(length: int, step: int = BLOCK) -> list[slice]:
+    """Cut ``range(length)`` into slices of ``step`` items."""
+    return [slice(start, start + step) for start in range(0, length, step)]
+
+
+def run_starts(ordered: Array) -> Array:
+    """Return the positions at which a sorted array takes a new value."""
+    is_new = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
+    return is_new.nonzero()[0]
+
+
+def distinct(values: Array) -> Array:
+    """Return the sorted distinct values; ``np.unique`` hashes integers, which is many times slower."""
+    ordered = np.sort(values, axis=None)
+    return ordered[run_starts(ordered)]
+
+
+def sort_order(keys: Array) -> Array:
+    """Return the stable sorting order of non-negative integers.
+
+    ``sort`` is several times faster than ``argsort``, so positions ride in the keys' spare bits.
+    """
+    spare = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + spare > 63:
+        return keys.argsort(kind="stable")
+    packed: Array = np.left_shift(keys, spare, dtype=np.int64)
+    packed |= np.arange(len(keys))
+    packed.sort()
+    packed &= (1 << spare) - 1
+    return packed
+
+
+def sum_by_key(keys: Array, weights: Array | None) -> tuple[Array, Array]:
+    """Return the distinct non-negative integer keys in order, and the weight (or count) of each."""
+    if weights is None:
+        keys = np.sort(keys)
+        starts = run_starts(keys)
+        return keys[starts], np.diff(starts, append=len(keys))
+    order = sort_order(keys)
+    keys = keys[order]
+    starts = run_starts(keys)
+    return keys[starts], np.add.reduceat(weights[order], starts)
+
+
+def sum_by_index(index: Array, weights: Array, size: int) -> Floats:
+    """Add ``weights[..., i]`` into bin ``index[i]`` of ``size`` bins; leading axes are free."""
+    if weights.ndim == 1:
+        return np.bincount(index, weights, size).astype(np.float64, copy=False)
+    stacked = int(np.prod(weights.shape[:-1]))
+    shifted = np.arange(0, stacked * size, size)[:, None] + index
+    return sum_by_index(shifted.ravel(), weights.ravel(), stacked * size).reshape(*weights.shape[:-1], size)
+
+
+def column_counts(marks: Array) -> Integers:
+    """Count the true values in each column of a boolean matrix.
+
+    Bytes add many at a time and 255 marks cannot overflow one, so rows are first summed in 255 layers.
+    """
+    layer = len(marks) // 255
+    layers = marks[: 255 * layer].view(np.uint8).reshape(255, layer, marks.shape[1])
+    counts: Integers = marks[255 * layer :].sum(axis=0)
+    if layer:
+        counts += layers.sum(axis=0, dtype=np.uint8).sum(axis=0, dtype=np.int64)
+    return counts
+
+
+def row_counts(marks: Array) -> Integers:
+    """Count the true values in each row of a boolean matrix; a product is exact, and quick on short rows."""
+    ones = np.ones(marks.shape[1], dtype=np.float32 if marks.shape[1] < 2**24 else np.float64)
+    counts: Integers = (marks.view(np.uint8).astype(ones.dtype) @ ones).astype(np.int64)
+    return counts

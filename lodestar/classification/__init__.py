@@ -1,0 +1,1 @@
+"""Divide: metrics of predicted labels."""

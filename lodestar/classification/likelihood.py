@@ -1,0 +1,69 @@
+"""Likelihood ratios: how far a test's result moves the odds."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple, overload
+
+from lodestar.arrays import Data, Label
+from lodestar.classification.counting import class_counts, positive_outcomes
+from lodestar.division import divide
+from lodestar.options import ZeroDivision, ZeroDivisionLike, choice
+from lodestar.tallies.confusion import ConfusionMatrix
+
+
+class LikelihoodRatios(NamedTuple):
+    """The factors by which a positive and a negative prediction multiply the odds of the positive class."""
+
+    positive: float
+    """Recall over the false positive rate; higher is better."""
+    negative: float
+    """The false negative rate over specificity; lower is better."""
+
+    @overload
+    @staticmethod
+    def compute(
+        y_true: Data,
+        y_pred: Data,
+        *,
+        pos_label: Label | None = None,
+        sample_weight: Data | None = None,
+        zero_division: ZeroDivisionLike = "nan",
+    ) -> LikelihoodRatios: ...
+    @overload
+    @staticmethod
+    def compute(
+        y_true: ConfusionMatrix, *, pos_label: Label | None = None, zero_division: ZeroDivisionLike = "nan"
+    ) -> LikelihoodRatios: ...
+    @staticmethod
+    def compute(
+        y_true: Data | ConfusionMatrix,
+        y_pred: Data | None = None,
+        *,
+        pos_label: Label | None = None,
+        sample_weight: Data | None = None,
+        zero_division: ZeroDivisionLike = ZeroDivision.NAN,
+    ) -> LikelihoodRatios:
+        """Return both ratios, as scikit-learn's ``class_likelihood_ratios`` does.
+
+        :param y_true: the true labels, or a confusion matrix in place of both.
+        :param y_pred: the predicted labels.
+        :param pos_label: the positive class.
+        :param sample_weight: one weight per sample.
+        :param zero_division: the value of a ratio whose denominator is zero.
+        :returns: the named pair ``(positive, negative)``; 1 means that the result tells nothing.
+        :raises InputError: if the input is invalid, or has more than two classes.
+        :raises UndefinedMetricError: if a ratio is undefined and ``zero_division="raise"``.
+        """
+        undefined = choice(ZeroDivision, zero_division, "zero_division")
+        counts = class_counts("LikelihoodRatios", y_true, y_pred, sample_weight, None)
+        advice = "likelihood ratios compare two. Pass y_true == label and y_pred == label for one of them."
+        tn, fp, fn, tp = positive_outcomes(counts, pos_label, advice, "y_true").rescaled_table(counts.total)
+        reason = "The {} likelihood ratio is undefined without {} or without positives in the truth"
+        positive = divide(
+            tp * (tn + fp), fp * (tp + fn), undefined, reason.format("positive", "false positives"), math.nan
+        )
+        negative = divide(
+            fn * (tn + fp), tn * (tp + fn), undefined, reason.format("negative", "true negatives"), math.nan
+        )
+        return LikelihoodRatios(positive.item(), negative.item())

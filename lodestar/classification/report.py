@@ -1,0 +1,148 @@
+"""Precision, recall and F1 of every class, with their averages."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+
+from lodestar.arrays import Array, Data, Floats
+from lodestar.classification.counting import LabelTally, label_counts
+from lodestar.classification.f_scores import F1_RATE
+from lodestar.classification.precision_recall import PRECISION, RECALL
+from lodestar.display.report_text import Line, report_text
+from lodestar.division import mean_of_defined
+from lodestar.errors import InputError
+from lodestar.inputs.alignment import vector
+from lodestar.inputs.containers import unwrap
+from lodestar.inputs.names import positions
+from lodestar.options import Averaging, ZeroDivision, ZeroDivisionLike, choice, whole_number
+from lodestar.tallies.class_counts import ClassCounts
+
+_RATES = (PRECISION, RECALL, F1_RATE)
+
+
+class ReportRow(NamedTuple):
+    """One class, or one average over the classes."""
+
+    label: Any
+    precision: float
+    recall: float
+    f1: float
+    support: float
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class ClassificationReport:
+    """Precision, recall, F1 and support of each class, and their averages."""
+
+    averages: tuple[ReportRow, ...]
+    """The rows "micro avg", "macro avg", "weighted avg" and, for label matrices, "samples avg"."""
+    accuracy: float | None
+    """The share of right samples; ``None`` for label matrices, or if ``labels`` leaves out a class."""
+    _labels: Array
+    _columns: Floats
+    _whole_support: bool
+
+    @overload
+    @staticmethod
+    def compute(
+        y_true: Data,
+        y_pred: Data,
+        *,
+        labels: Data | None = None,
+        target_names: Data | None = None,
+        sample_weight: Data | None = None,
+        zero_division: ZeroDivisionLike = "zero",
+    ) -> ClassificationReport: ...
+    @overload
+    @staticmethod
+    def compute(
+        y_true: LabelTally, *, target_names: Data | None = None, zero_division: ZeroDivisionLike = "zero"
+    ) -> ClassificationReport: ...
+    @staticmethod
+    def compute(
+        y_true: Data | LabelTally,
+        y_pred: Data | None = None,
+        *,
+        labels: Data | None = None,
+        target_names: Data | None = None,
+        sample_weight: Data | None = None,
+        zero_division: ZeroDivisionLike = ZeroDivision.ZERO,
+    ) -> ClassificationReport:
+        """Score every class at once, as scikit-learn's ``classification_report`` does.
+
+        :param y_true: the true labels, or a confusion matrix in place of both.
+        :param y_pred: the predicted labels.
+        :param labels: the labels to report, in this order; by default all that occur, sorted.
+        :param target_names: a name to show for each of those labels.
+        :param sample_weight: one weight per sample.
+        :param zero_division: the value of a rate that is undefined.
+        :returns: the report; printing it gives :meth:`to_text`.
+        :raises InputError: if the input is invalid, or there is not one name per label.
+        :raises UndefinedMetricError: if a rate is undefined and ``zero_division="raise"``.
+        """
+        undefined = choice(ZeroDivision, zero_division, "zero_division")
+        counts = label_counts(y_true, y_pred, sample_weight, labels, per_row=True)
+        outcomes = counts.outcomes()
+        rates, support = np.array([rate.of(outcomes, undefined) for rate in _RATES]), outcomes.support
+        pooled = outcomes.pooled()
+        means: dict[str, Any] = {
+            "micro avg": [rate.of(pooled, undefined)[0] for rate in _RATES],
+            "macro avg": mean_of_defined(rates),
+            "weighted avg": mean_of_defined(rates, support),
+        }
+        accuracy, whole_support = None, counts.weights.dtype.kind == "i"
+        if isinstance(counts, ClassCounts):
+            if counts.view is None or (positions(counts.names, counts.view) >= 0).all():
+                accuracy = float(means["micro avg"][2])
+            # scikit-learn prints counts as 2.0 when no prediction at all is right, and the text must match.
+            whole_support &= bool(
+                outcomes.true_positives.any() or counts.outcomes(counts.names).true_positives.any()
+            )
+        else:
+            means["samples avg"] = [rate.mean(counts, Averaging.SAMPLES, undefined) for rate in _RATES]
+        total = float(support.sum())
+        averages = tuple(
+            ReportRow(name, float(p), float(r), float(f1), total) for name, (p, r, f1) in means.items()
+        )
+        shown = counts.labels if target_names is None else _target_names(target_names, len(counts.labels))
+        return ClassificationReport(
+            averages, accuracy, shown, np.concatenate([rates, support[None]]), whole_support
+        )
+
+    @property
+    def rows(self) -> tuple[ReportRow, ...]:
+        """One named tuple ``(label, precision, recall, f1, support)`` per class."""
+        return tuple(map(ReportRow, self._labels.tolist(), *self._columns.tolist()))
+
+    def to_text(self, digits: int = 2) -> str:
+        """Lay the report out as text, identical to that of scikit-learn's ``classification_report``.
+
+        :param digits: how many decimals the rates get.
+        :returns: the lines of the report.
+        :raises InputError: if ``digits`` is not a whole number, or is negative.
+        """
+
+        def line(row: ReportRow) -> Line:
+            return str(row.label), *row[1:4], int(row.support) if self._whole_support else row.support
+
+        summaries = list(map(line, self.averages))
+        if self.accuracy is not None:
+            summaries[0] = ("accuracy", None, None, self.accuracy, summaries[0][4])
+        return report_text(list(map(line, self.rows)), summaries, whole_number(digits, "digits", least=0))
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+
+def _target_names(target_names: Data, count: int) -> Array:
+    names = vector(unwrap(target_names, "target_names"), "Pass a flat list of names.").decoded().copy()
+    if len(names) != count:
+        raise InputError(
+            f"target_names has {len(names)} names for {count} labels. Pass labels too, to say which "
+            "label each name belongs to.",
+            "target_names",
+        )
+    return names

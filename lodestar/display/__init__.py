@@ -1,0 +1,1 @@
+"""Text, tables and drawings of plain arrays. Nothing here knows a metric."""

@@ -1,0 +1,115 @@
+"""The Hamming distance: in how many positions two equally long things differ."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from lodestar.arrays import BLOCK, Array, Data, Integers, blocks
+from lodestar.errors import InputError
+from lodestar.inputs.symbols import read_symbol_pair, read_symbol_rows
+
+
+class Hamming:
+    """The number of positions at which two sequences of equal length differ."""
+
+    @staticmethod
+    def distance(a: Data, b: Data) -> int:
+        """Count the positions that differ; SciPy's ``hamming`` gives this divided by the length.
+
+        :param a: a string (compared by code point), bytes, a sequence or an array.
+        :param b: another of the same length.
+        :returns: a count from 0 to the length.
+        :raises InputError: if the lengths differ, a value is missing, or the kinds could never be equal.
+        """
+        first, second = read_symbol_pair(a, b)
+        return sum(
+            int(np.count_nonzero(first[block] != second[block])) for block in blocks(len(first), 32 * BLOCK)
+        )
+
+    @staticmethod
+    def bit_distance(a: int | bytes, b: int | bytes) -> int:
+        """Count the bits that differ; scikit-learn has no equivalent.
+
+        :param a: a non-negative integer of any size, or bytes.
+        :param b: another integer, or bytes of the same length.
+        :returns: the number of ones in ``a ^ b``.
+        :raises InputError: for a negative integer, an integer beside bytes, or bytes of different lengths.
+        """
+        if isinstance(a, bytes | bytearray | memoryview) and isinstance(b, bytes | bytearray | memoryview):
+            first, second = read_symbol_pair(bytes(a), bytes(b))
+            return sum(
+                int(np.bitwise_count(first[block] ^ second[block]).sum())
+                for block in blocks(len(first), 8 * BLOCK)
+            )
+        return (_bits(a, "a") ^ _bits(b, "b")).bit_count()
+
+    @staticmethod
+    def pairwise(rows: Data, others: Data | None = None) -> Integers:
+        """Measure all pairs of rows; SciPy's ``cdist(..., "hamming")`` gives this divided by the length.
+
+        :param rows: a matrix, or a list of equally long strings, bytes or sequences.
+        :param others: the rows to measure against; by default ``rows`` themselves.
+        :returns: the distance from row ``i`` to other ``j`` at ``[i, j]``.
+        :raises InputError: if the rows differ in length, or a value is missing.
+        """
+        first, second = read_symbol_rows(rows, others)
+        distances = np.empty((len(first), len(second)), dtype=np.int64)
+        for block, other_block, tile in hamming_tiles(first, second):
+            distances[block, other_block] = tile
+        return distances
+
+
+def _bits(value: Any, argument: str) -> int:
+    if value is None:
+        raise TypeError(f"{argument} is None. Pass an integer or bytes.")
+    if not isinstance(value, Integral):
+        raise InputError(
+            f"{argument} is of type {type(value).__name__}. Pass two integers, or two bytes objects.",
+            argument,
+        )
+    if int(value) < 0:
+        raise InputError(
+            f"{argument} is negative, so its bits depend on a width. For 64, pass {argument} % 2**64.",
+            argument,
+        )
+    return int(value)
+
+
+def hamming_tiles(first: Array, second: Array) -> Iterator[tuple[slice, slice, Array]]:
+    """Yield the distances between the rows of two numeric matrices, a few megabytes at a time."""
+    width = first.shape[1]
+    low, high = 0, 2**63
+    if first.size and second.size and {first.dtype.kind, second.dtype.kind} <= set("biu"):
+        low, high = int(min(first.min(), second.min())), int(max(first.max(), second.max()))
+    if high - low <= 1 and width < 2**23:
+        yield from _two_valued_tiles(first, second, low)
+        return
+    if high - low < 256:  # the lowest byte still tells the values apart
+        first, second = first.astype(np.uint8), second.astype(np.uint8)
+    for other_block in blocks(len(second), 2048):
+        others = np.ascontiguousarray(second[other_block].T)[:, None, :]
+        for block in blocks(len(first), max(1, 4096 // others.shape[2])):
+            rows = first[block].T[:, :, None]
+            tile = np.zeros((rows.shape[1], others.shape[2]), dtype=np.int64)
+            for part in blocks(width, 255):  # 255 marks fit in a byte
+                tile += (rows[part] != others[part]).view(np.uint8).sum(axis=0, dtype=np.uint8)
+            yield block, other_block, tile
+
+
+def _two_valued_tiles(first: Array, second: Array, low: int) -> Iterator[tuple[slice, slice, Array]]:
+    """With the two values as -1/2 and 1/2 on one side and 1 and -1 on the other, one product counts.
+
+    A differing position adds 1/2 and an equal one -1/2; float32 holds such sums exactly.
+    """
+    width = first.shape[1]
+    step = max(1, min(2048, (1 << 20) // width))
+    for other_block in blocks(len(second), step):
+        others = (second[other_block] == low).astype(np.float32) * 2 - 1
+        for block in blocks(len(first), max(1, step // 4)):
+            tile = ((first[block] != low).astype(np.float32) - 0.5) @ others.T
+            tile += width / 2
+            yield block, other_block, tile

@@ -1,0 +1,75 @@
+"""The last step of every metric: a division that may be undefined, and a mean."""
+
+from __future__ import annotations
+
+import math
+import sys
+import warnings
+from typing import Any
+
+import numpy as np
+
+from lodestar.arrays import Array, Floats
+from lodestar.errors import UndefinedMetricError, UndefinedMetricWarning
+from lodestar.options import ZeroDivision
+
+_STAND_INS = {ZeroDivision.ZERO: 0.0, ZeroDivision.ONE: 1.0, ZeroDivision.NAN: math.nan}
+
+
+def warn(message: str, category: type[Warning] = UndefinedMetricWarning) -> None:
+    """Issue a warning that points at the first line outside this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("lodestar."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
+
+
+def stand_in(zero_division: ZeroDivision, reason: str, default: float = 0.0) -> float:
+    """Return what replaces an undefined value; ``reason`` is a sentence without its full stop."""
+    if zero_division is ZeroDivision.RAISE:
+        raise UndefinedMetricError(f"{reason}. Choose another zero_division to get a value.")
+    if zero_division is ZeroDivision.WARN:
+        warn(f"{reason}; {default} is used. Set zero_division to choose the value.")
+    return _STAND_INS.get(zero_division, default)
+
+
+def divide(
+    numerator: Any,
+    denominator: Any,
+    zero_division: ZeroDivision = ZeroDivision.ZERO,
+    reason: str = "",
+    default: float = 0.0,
+) -> Floats:
+    """Divide arrays, putting the stand-in that ``zero_division`` asks for where the denominator is 0."""
+    quotient: Floats
+    if np.count_nonzero(denominator) == np.size(denominator):
+        quotient = numerator / denominator
+    else:
+        quotient = np.full(
+            np.broadcast(numerator, denominator).shape, stand_in(zero_division, reason, default)
+        )
+        np.divide(numerator, denominator, out=quotient, where=denominator != 0)
+    return quotient
+
+
+def mean_of_defined(values: Floats, weights: Array | None = None) -> Floats:
+    """Average the last axis without its NaNs; weights that leave nothing to divide by are dropped."""
+    plain: Floats = np.add.reduce(values, -1) / values.shape[-1]
+    if weights is None and plain.ndim == 0 and not math.isnan(plain):
+        return plain
+    defined = ~np.isnan(values)
+    values = np.where(defined, values, 0.0)
+    plain = divide(values.sum(axis=-1), defined.sum(axis=-1), ZeroDivision.NAN)
+    if weights is None:
+        return plain
+    total = (weights * defined).sum(axis=-1)
+    return np.where(total == 0, plain, divide((values * weights).sum(axis=-1), total))
+
+
+def as_score(value: Any) -> float:
+    """Return one result as a Python float.
+
+    A tally that holds a stack of counts (resamples, thresholds) has one result per layer; those pass
+    through as an array. Only this package can build such a tally.
+    """
+    return value if isinstance(value, np.ndarray) and value.ndim else float(value)  # type: ignore[return-value]

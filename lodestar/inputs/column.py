@@ -1,0 +1,96 @@
+"""What is left of an argument once its container is gone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import numpy as np
+
+from lodestar.arrays import Array
+from lodestar.errors import InputError
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Entries:
+    """Where the values of a sparse matrix stand, row after row."""
+
+    starts: Array
+    """Row ``i`` owns the values from ``starts[i]`` up to ``starts[i + 1]``."""
+    columns: Array
+    width: int
+
+    def rows(self) -> Array:
+        """Return the row of each value."""
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Column:
+    """One argument: a vector or a matrix, with whatever else its container knew."""
+
+    argument: str
+    values: Array
+    """May share memory with the caller's data, so it is never written to or returned."""
+    names: Any = None
+    """If given, ``values`` are positions in this list (an array, once checked as labels)."""
+    ordered: bool = False
+    """Whether ``names`` is a declared scale, as in an ordered categorical."""
+    header: list[Any] | None = None
+    """The column names of a frame, or the tags found in sets of tags."""
+    index: Any = None
+    """The pandas index."""
+    entries: Entries | None = None
+    """If given, the matrix is sparse and ``values`` holds its non-zero entries."""
+    tags: bool = False
+    """Whether the rows were sets, in which a tag that is never mentioned is absent everywhere."""
+    rounding: float = 0.0
+    """The machine epsilon of a type that NumPy lacks and ``values`` was widened from."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of the vector or matrix."""
+        entries = self.entries
+        return self.values.shape if entries is None else (len(entries.starts) - 1, entries.width)
+
+    def take(self, rows: slice | Array) -> Column:
+        """Return some rows, without the index."""
+        entries = self.entries
+        if entries is not None:
+            starts, ends = entries.starts[:-1][rows], entries.starts[1:][rows]
+            new_starts = np.concatenate([[0], np.cumsum(ends - starts)])
+            rows = np.repeat(starts - new_starts[:-1], ends - starts) + np.arange(new_starts[-1])
+            entries = Entries(new_starts, entries.columns[rows], entries.width)
+        values = self.values[rows] if isinstance(rows, slice) else self.values.take(rows, axis=0)
+        return Column(self.argument, values, self.names, self.ordered, self.header, None, entries, self.tags)
+
+    def decoded(self) -> Array:
+        """Return the values themselves, not their positions in ``names``."""
+        return self.values if self.names is None else objects(self.names)[self.values]
+
+    def refuse(self, offending: Array, problem: str, start: int = 0) -> NoReturn:
+        """Raise for the first value that ``offending`` marks, in rows counted from ``start``.
+
+        ``problem`` follows the argument's name, and may mention ``{value}`` and ``{where}``.
+        """
+        first, *rest = (int(i) for i in np.unravel_index(np.argmax(offending), offending.shape))
+        at = (start + first, *rest)
+        value = self.values[at] if self.names is None else self.names[self.values[at]]
+        if self.entries is not None:
+            at = (int(self.entries.rows()[at]), int(self.entries.columns[at]))
+        where = f"position {at[0]}"
+        if len(at) > 1 and not self.tags:
+            where = f"row {at[0]}, column {self.header[at[1]] if self.header else at[1]!r}"
+        shown = repr(value.item() if isinstance(value, np.generic) else value)
+        problem = problem.replace("{where}", where).replace("{value}", shown)
+        raise InputError(f"{self.argument} {problem}", self.argument)
+
+    def refuse_missing(self, missing: Array, start: int = 0) -> None:
+        """Raise if ``missing`` marks any value."""
+        if missing.any():
+            self.refuse(missing, "has a missing value at {where}. Drop those samples or fill them in.", start)
+
+
+def objects(items: Any) -> Array:
+    """Return a vector of Python objects, even if they are tuples."""
+    return items.astype(object) if isinstance(items, np.ndarray) else np.fromiter(items, object, len(items))

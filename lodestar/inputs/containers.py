@@ -1,0 +1,249 @@
+"""One short adapter per library, each using that library's own methods and importing none."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Collection, Mapping, Set
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from lodestar.errors import InputError
+from lodestar.inputs.column import Column, Entries
+from lodestar.inputs.sequences import from_sequence, reshaped, rounds_integers
+
+
+def unwrap(data: Any, argument: str) -> Column:
+    """Return the values inside any supported container."""
+    if type(data) is np.ndarray and data.dtype.kind in "biuf" and 0 < data.ndim < 3 and data.dtype.isnative:
+        return Column(argument, data)
+    if type(data) is Column:
+        return data
+    if data is None:
+        raise TypeError(f"{argument} is None. Pass the data.")
+    column = _ADAPTERS[library(data)](data, argument)
+    if column.values.ndim > 2:
+        raise InputError(
+            f"{argument} has shape {column.shape}. Pass one value, or one row of values, per sample.",
+            argument,
+        )
+    return column
+
+
+def library(data: object) -> str:
+    """Name the library that a container, or a base class of it, comes from; empty if we adapt none."""
+    return _library_of(type(data))  # type: ignore[arg-type]
+
+
+@cache
+def _library_of(kind: type) -> str:
+    modules = (base.__module__.partition(".")[0].removesuffix("_expr") for base in kind.__mro__)
+    return next((module for module in modules if module in _ADAPTERS), "")
+
+
+def _from_other(data: Any, argument: str) -> Column:
+    if isinstance(data, list | tuple):
+        return from_sequence(data, argument, unwrap)
+    if hasattr(data, "__array__"):
+        return _from_numpy(np.asarray(data), argument)
+    if isinstance(data, Collection) and not isinstance(data, str | bytes | Set | Mapping):
+        return from_sequence(list(data), argument, unwrap)
+    if hasattr(data, "per_group"):
+        raise InputError(
+            f"{argument} is a {type(data).__name__}, which does not hold enough to give this exactly. "
+            "Pass the data.",
+            argument,
+        )
+    raise InputError(
+        f"{argument} is of type {type(data).__name__}, which holds no values in a fixed order. "
+        "Pass a list, an array, a column or a frame.",
+        argument,
+    )
+
+
+def _from_numpy(data: Any, argument: str) -> Column:
+    values = np.asarray(data)
+    if values.ndim == 0:
+        raise InputError(f"{argument} is the single value {values.item()!r}. Pass it in a list.", argument)
+    column, kind = Column(argument, values), values.dtype.kind
+    if kind in "cV":
+        raise InputError(f"{argument} has dtype {values.dtype}. Pass real numbers or labels.", argument)
+    if hasattr(data, "mask"):
+        column.refuse_missing(np.broadcast_to(data.mask, values.shape))
+    if kind in "mM":
+        column.refuse_missing(np.isnat(values))
+        return reshaped(list(values.flat), values.shape, argument, unwrap)
+    if kind in "OT":
+        return reshaped(values.ravel().tolist(), values.shape, argument, unwrap)
+    if not values.dtype.isnative:
+        column.values = values.astype(values.dtype.newbyteorder("="))
+    return column
+
+
+def frame_columns(data: Any) -> list[Any] | None:
+    """Return the columns of a pandas or polars frame or an Arrow table, and ``None`` for anything else."""
+    source = library(data)
+    if source == "pandas" and data.ndim == 2:
+        return [series for _, series in data.items()]
+    if source == "polars" and hasattr(data, "get_columns"):
+        return list(data.get_columns())
+    return list(data.columns) if source == "pyarrow" and hasattr(data, "column_names") else None
+
+
+def _from_frame(frame: Any, header: list[Any], argument: str) -> Column:
+    """Put the columns of a frame side by side."""
+    parts = []
+    for name, data in zip(header, frame_columns(frame) or [], strict=True):
+        try:
+            parts.append(unwrap(data, argument))
+        except InputError as error:
+            raise InputError(f"In column {name!r}, {error}", argument) from None
+    if len(parts) == 1:
+        return parts[0]
+    if any(len(part.shape) > 1 for part in parts):
+        raise InputError(f"{argument} has a column of sets or lists. Pass that column alone.", argument)
+    arrays = [part.decoded() for part in parts]
+    mixed = len({array.dtype for array in arrays}) > 1
+    if mixed and any(a.dtype.kind not in "biuf" or rounds_integers(a) for a in arrays):
+        arrays = [array.astype(object) for array in arrays]
+    column = unwrap(np.stack(arrays).T if arrays else np.empty((len(frame), 0)), argument)
+    column.header = header
+    return column
+
+
+def _from_pandas(data: Any, argument: str) -> Column:
+    if data.ndim == 1:
+        column = _from_pandas_vector(data, argument)
+    elif data.shape[1] > 1 and len(dtypes := set(data.dtypes)) == 1 and isinstance(dtypes.pop(), np.dtype):
+        column = unwrap(data.to_numpy(), argument)
+        column.header = data.columns.tolist()
+    else:
+        column = _from_frame(data, data.columns.tolist(), argument)
+    column.index = getattr(data, "index", None)
+    return column
+
+
+def _from_pandas_vector(data: Any, argument: str) -> Column:
+    dtype = data.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
+        return unwrap(data.to_numpy(), argument)
+    array = getattr(data, "array", data)
+    if hasattr(dtype, "pyarrow_dtype"):
+        return _from_arrow(array.__arrow_array__(), argument)
+    if dtype.name == "category":
+        column = Column(argument, array.codes, dtype.categories.tolist(), bool(dtype.ordered))
+    elif dtype.kind in "biuf":
+        _refuse_nulls(array.isna(), argument)
+        return unwrap(np.asarray(array, dtype=getattr(dtype, "numpy_dtype", None)), argument)
+    elif dtype.name == "object" and not (len(array) and isinstance(array[0], str)):
+        return unwrap(np.asarray(array), argument)
+    else:
+        try:
+            codes, names = array.factorize()
+        except TypeError:  # an unhashable value: the general path says where it is
+            return unwrap(np.asarray(array), argument)
+        column = Column(argument, codes, names.tolist())
+    if column.values.min(initial=0) < 0:
+        _refuse_nulls(column.values < 0, argument)
+    return column
+
+
+def _from_polars(data: Any, argument: str) -> Column:
+    if hasattr(data, "get_columns"):
+        return _from_frame(data, data.columns, argument)
+    if not hasattr(data, "dtype"):
+        raise InputError(f"{argument} is a polars {type(data).__name__}. Collect it first.", argument)
+    if data.null_count():
+        _refuse_nulls(data.is_null().to_numpy(), argument)
+    kind = type(data.dtype).__name__
+    if kind == "Enum":
+        return Column(argument, data.to_physical().to_numpy(), data.dtype.categories.to_list(), ordered=True)
+    if kind in ("String", "Categorical"):
+        # Casting to an Enum of the distinct values makes polars encode. The caller has loaded the module.
+        names = data.unique().cast(str)
+        enum = sys.modules["polars"].Enum(names)
+        return Column(argument, data.cast(enum).to_physical().to_numpy(), names.to_list())
+    plain = kind == "Boolean" or (data.dtype.is_numeric() and kind != "Decimal" and "128" not in kind)
+    return unwrap(data.to_numpy() if plain else data.to_list(), argument)
+
+
+def _from_arrow(data: Any, argument: str) -> Column:
+    if hasattr(data, "column_names"):
+        return _from_frame(data, data.column_names, argument)
+    if not hasattr(data, "null_count"):
+        return _from_other(data, argument)
+    if data.null_count:
+        _refuse_nulls(np.asarray(data.is_null()), argument)
+    kind = str(data.type)
+    if kind.startswith(("int", "uint", "bool", "halffloat", "float", "double")):
+        return unwrap(np.asarray(data), argument)
+    if not kind.startswith(("string", "large_string", "dictionary")):
+        return unwrap(data.to_pylist(), argument)
+    encoded = data if kind.startswith("dictionary") else data.dictionary_encode()
+    if hasattr(encoded, "chunks"):
+        encoded = encoded.chunk(0) if encoded.num_chunks == 1 else encoded.combine_chunks()
+    return Column(argument, np.asarray(encoded.indices), encoded.dictionary.to_pylist(), encoded.type.ordered)
+
+
+def _refuse_nulls(nulls: Any, argument: str) -> None:
+    Column(argument, nulls).refuse_missing(nulls)
+
+
+def _from_torch(data: Any, argument: str) -> Column:
+    if not hasattr(data, "detach"):
+        return _from_other(data, argument)
+    tensor = data.detach().cpu()
+    is_bfloat = str(tensor.dtype) == "torch.bfloat16"
+    tensor = tensor.float() if is_bfloat else tensor
+    if "sparse" in str(tensor.layout) and tensor.ndim == 2 and tensor.shape[1] > 1:
+        coo = tensor.to_sparse_coo().coalesce()
+        rows, columns = coo.indices().numpy()
+        starts = np.searchsorted(rows, np.arange(len(tensor) + 1))
+        return _sparse(coo.values().numpy(), Entries(starts, columns, tensor.shape[1]), argument)
+    column = _from_numpy(tensor.to_dense().numpy(force=True), argument)
+    column.rounding = 2.0**-7 if is_bfloat else 0.0
+    return column
+
+
+def _from_scipy(data: Any, argument: str) -> Column:
+    if data.ndim != 2 or data.shape[1] == 1:
+        return unwrap(data.toarray(), argument)
+    matrix = data.tocsr()
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    values = _from_numpy(matrix.data, argument).values
+    return _sparse(values, Entries(matrix.indptr, matrix.indices, matrix.shape[1]), argument)
+
+
+def _sparse(values: Any, entries: Entries, argument: str) -> Column:
+    """Drop stored zeros; a matrix with no zero at all is smaller dense."""
+    stored = values != 0
+    if not stored.all():
+        kept_before = np.concatenate([[0], np.cumsum(stored)])
+        values = values[stored]
+        entries = Entries(kept_before[entries.starts], entries.columns[stored], entries.width)
+    column = Column(argument, values, entries=entries)
+    rows, width = column.shape
+    return Column(argument, values.reshape(rows, width)) if len(values) == rows * width else column
+
+
+def _from_dask(data: Any, argument: str) -> Column:
+    raise InputError(
+        f"{argument} is a Dask collection, and this call cannot be counted one partition at a time. "
+        f"If the data fit in memory, pass {argument}.compute().",
+        argument,
+    )
+
+
+_ADAPTERS: dict[str, Callable[[Any, str], Column]] = {
+    "": _from_other,
+    "numpy": _from_numpy,
+    "pandas": _from_pandas,
+    "polars": _from_polars,
+    "pyarrow": _from_arrow,
+    "torch": _from_torch,
+    "scipy": _from_scipy,
+    "dask": _from_dask,
+}

@@ -1,0 +1,147 @@
+"""Class labels: one value per sample, the ``labels`` option and the positive label."""
+
+from __future__ import annotations
+
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from lodestar.arrays import BLOCK, Array, blocks
+from lodestar.errors import InputError
+from lodestar.inputs.alignment import vector
+from lodestar.inputs.column import Column
+from lodestar.inputs.containers import unwrap
+from lodestar.inputs.names import as_names, check_same_kind, is_missing, kind_of, plain, preview, union
+from lodestar.inputs.sequences import rounds_integers
+
+_LOOKS_LIKE_SCORES = (
+    "has {value} at {where}, which is not a whole number: these look like scores, not labels. "
+    "Apply a threshold or take the argmax, or choose a metric for scores."
+)
+
+
+def as_labels(column: Column, *, fractions: bool = False) -> Column:
+    """Check that every value is a label: present, of one kind, and not a score unless ``fractions``."""
+    if column.names is None:
+        if column.values.dtype.kind == "f":
+            _check_floats(column, fractions)
+        return column
+    if isinstance(column.names, np.ndarray):
+        return column
+    names = column.names
+    if not set(map(type, names)) <= {str}:
+        names = _checked_names(column, [plain(name) for name in names], fractions)
+    return Column(
+        column.argument, column.values, as_names(names), column.ordered, column.header, column.index
+    )
+
+
+def _check_floats(column: Column, fractions: bool) -> None:
+    for rows in blocks(len(column.values), max(1, BLOCK // max(1, column.values[:1].size))):
+        block = column.values[rows]
+        invalid = np.isnan(block) if fractions else (np.trunc(block) != block) | np.isinf(block)
+        if invalid.any():
+            column.refuse_missing(np.isnan(block), rows.start)
+            column.refuse(invalid, _LOOKS_LIKE_SCORES, rows.start)
+
+
+def _checked_names(column: Column, names: list[Any], fractions: bool) -> list[Any]:
+    def rows_with(flags: list[bool]) -> Array:
+        return np.array(flags, dtype=bool)[column.values] if any(flags) else np.zeros(1, dtype=bool)
+
+    missing = [is_missing(name) for name in names]
+    column.refuse_missing(rows_with(missing))
+    if not column.values.size:
+        return []
+    first = names[column.values.flat[0]]
+    kinds = {kind: kind_of(name) for kind, name in dict(zip(map(type, names), names, strict=True)).items()}
+    foreign = [kinds[type(name)] != kinds[type(first)] for name in names]
+    if (offending := rows_with(foreign)).any():
+        problem = f"mixes {kind_of(first)} with other values: {{value}} at {{where}}. Use one type of label."
+        column.refuse(offending, problem)
+    if not fractions and (offending := rows_with([_is_fraction(name) for name in names])).any():
+        column.refuse(offending, _LOOKS_LIKE_SCORES)
+    # What is still flagged is an unused category; a used label takes its place, so the rest can be sorted.
+    return [
+        first if gone or other else name for name, gone, other in zip(names, missing, foreign, strict=True)
+    ]
+
+
+def _is_fraction(name: Any) -> bool:
+    if isinstance(name, int | str) or not isinstance(name, Number):
+        return False
+    value: Any = name
+    return isinstance(value, complex) or abs(value) == float("inf") or bool(value % 1 != 0)
+
+
+def read_labels(data: Any, argument: str, advice: str = "Pass one label per sample.") -> Column:
+    """Return a vector of labels."""
+    return as_labels(vector(unwrap(data, argument), advice))
+
+
+def first_label(column: Column) -> Any:
+    """Return the label of the first sample."""
+    value = column.values.flat[0]
+    return value if column.names is None else column.names[value]
+
+
+def check_comparable(first: Column, second: Column) -> None:
+    """Refuse two columns of labels that could never agree, such as numbers and strings."""
+    a, b = first.values, second.values
+    numeric = (
+        first.names is None and second.names is None and a.dtype.kind in "biuf" and b.dtype.kind in "biuf"
+    )
+    if not numeric and a.size and b.size:
+        check_same_kind(first_label(first), first_label(second), first.argument, second.argument)
+
+
+def comparable_values(first: Column, second: Column) -> tuple[Array, Array]:
+    """Return the values of two dense columns in forms that ``==`` compares exactly."""
+    a, b = first.decoded(), second.decoded()
+    kinds = {a.dtype.kind, b.dtype.kind}
+    if len(kinds) > 1 and "f" in kinds and kinds & {"i", "u"} and (rounds_integers(a) or rounds_integers(b)):
+        return a.astype(object), b.astype(object)
+    return a, b
+
+
+def read_view(labels: Any) -> Array | None:
+    """Return the ``labels`` option: distinct labels in the caller's order."""
+    if labels is None:
+        return None
+    column = read_labels(labels, "labels", "Pass a flat list of labels.")
+    if not len(column.values):
+        raise InputError("labels is empty. Name at least one label, or leave it out to use all.", "labels")
+    view = as_names(column.values) if column.names is None else column.names[column.values]
+    names, (places,) = union([view])
+    if len(names) < len(view):
+        first_seen = np.unique(places, return_index=True)[1][places]
+        column.refuse(first_seen != np.arange(len(view)), "repeats {value} at {where}. Name each label once.")
+    return view
+
+
+def check_view(view: Array | None, label: Any) -> None:
+    """Refuse a ``labels`` option of another kind than a ``label`` of the data."""
+    if view is not None:
+        check_same_kind(label, view[0], "the data", "labels")
+
+
+def positive_label(names: Array, pos_label: Any) -> Any:
+    """Return the positive label of data whose labels are ``names``, at most two of them."""
+    present = names.tolist()
+    if pos_label is None:
+        if set(present) <= {0, 1} or set(present) <= {-1, 1}:
+            return 1
+        raise InputError(
+            f"pos_label is needed: the labels are {preview(names)}, and only 0/1, -1/1 and booleans "
+            f"have a positive class by convention. Pass, for example, pos_label={present[-1]!r}.",
+            "pos_label",
+        )
+    pos_label = plain(pos_label)
+    if not getattr(type(pos_label), "__hash__", None) or is_missing(pos_label) or _is_fraction(pos_label):
+        raise InputError(f"pos_label must be one label, not {pos_label!r}.", "pos_label")
+    if present:
+        check_same_kind(present[0], pos_label, "the data", "pos_label")
+    if len(present) > 1 and pos_label not in present:
+        raise InputError(f"pos_label={pos_label!r} is not one of the labels {preview(names)}.", "pos_label")
+    return pos_label

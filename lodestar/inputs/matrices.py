@@ -1,0 +1,168 @@
+"""Label matrices: several labels per sample, as a dense or sparse matrix or as sets of tags."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from lodestar.arrays import BLOCK, Array, blocks, distinct
+from lodestar.errors import InputError
+from lodestar.inputs.alignment import matched_columns
+from lodestar.inputs.column import Column
+from lodestar.inputs.labels import as_labels, check_comparable, check_view, comparable_values
+from lodestar.inputs.names import as_names, check_same_kind, plain, positions, preview, union
+
+# Where the labels' names come from: column numbers, a frame's header, the tags found, or the labels option.
+Naming = Literal["position", "header", "tag", "view"]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class LabelMatrices:
+    """The true and the predicted labels of the same samples, over the same columns.
+
+    Each side is a matrix in which 1 marks a present label, or a vector of the marked cells' numbers,
+    ``row * width + column``. Both sides have the same form.
+    """
+
+    true: Array
+    pred: Array
+    rows: int
+    names: Array
+    naming: Naming
+    several_outputs: bool = False
+    """The columns held classes, not marks. ``true`` then marks the wrong cells and ``pred`` marks none."""
+
+
+def read_matrices(true: Column, pred: Column, view: Array | None) -> LabelMatrices:
+    """Pair two matrices with equally many rows, keeping the columns that ``view`` names."""
+    matrices = _from_tags(true, pred) if true.tags or pred.tags else _from_columns(true, pred)
+    return matrices if view is None else _selected(matrices, view, "view")
+
+
+def _from_columns(true: Column, pred: Column) -> LabelMatrices:
+    true = as_labels(true)
+    pred, header = matched_columns(true, as_labels(pred))
+    if not true.shape[1]:
+        raise InputError(f"{true.argument} has no columns. Pass at least one label.", true.argument)
+    check_comparable(true, pred)
+    names = np.arange(true.shape[1]) if header is None else as_names([plain(name) for name in header])
+    naming = _naming(header)
+    absences = {absence_mark(true), absence_mark(pred)}
+    if {0, -1} <= absences:
+        raise InputError(
+            f"One of {true.argument} and {pred.argument} marks an absent label with 0 and the other with -1. "
+            "Use one convention in both, for example by passing (matrix == 1).",
+            pred.argument,
+        )
+    sparse = true.entries is not None or pred.entries is not None
+    if None not in absences:
+        sides = [_marked_cells(side) if sparse else side.decoded() for side in (true, pred)]
+        return LabelMatrices(sides[0], sides[1], true.shape[0], names, naming)
+    wrong = _wrong_cells(true, pred) if sparse else np.not_equal(*comparable_values(true, pred))
+    nothing = wrong[:0] if sparse else np.broadcast_to(False, wrong.shape)
+    return LabelMatrices(wrong, nothing, true.shape[0], names, naming, several_outputs=True)
+
+
+def _naming(header: list[Any] | None) -> Naming:
+    return "position" if header is None or header == list(range(len(header))) else "header"
+
+
+def absence_mark(column: Column) -> int | None:
+    """Return the mark of an absent label, 0 or -1 (1 if none is), or ``None`` if the cells are classes."""
+    values = column.decoded()
+    if values.dtype.kind == "b" or not values.size:
+        return 0 if column.entries is not None or not values.all() else 1
+    if values.dtype.kind in "US" or (values.dtype.kind == "O" and not set(values.flat) <= {-1, 0, 1}):
+        return None
+    low, high = values.min(), values.max()
+    if high > 1 or low < -1:
+        return None
+    if column.entries is not None:
+        return 0 if low == 1 else None
+    return None if low == -1 and np.count_nonzero(values) < values.size else int(low)
+
+
+def _cells(column: Column) -> tuple[Array, Array]:
+    """Return the numbers and the values of the cells that are not zero."""
+    if column.entries is not None:
+        return column.entries.rows() * column.entries.width + column.entries.columns, column.values
+    values = column.decoded()
+    return np.flatnonzero(values), values[values != 0]
+
+
+def _marked_cells(column: Column) -> Array:
+    cells, values = _cells(column)
+    marked: Array = cells[values == 1]
+    return marked
+
+
+def _wrong_cells(true: Column, pred: Column) -> Array:
+    (true_cells, true_values), (pred_cells, pred_values) = _cells(true), _cells(pred)
+    shared, ours, theirs = np.intersect1d(true_cells, pred_cells, assume_unique=True, return_indices=True)
+    right = shared[true_values[ours] == pred_values[theirs]]
+    return np.setdiff1d(distinct(np.concatenate([true_cells, pred_cells])), right, assume_unique=True)
+
+
+def _from_tags(true: Column, pred: Column) -> LabelMatrices:
+    (true_rows, true_columns, true_names), (pred_rows, pred_columns, pred_names) = _tags(true), _tags(pred)
+    if len(true_names) and len(pred_names):
+        check_same_kind(true_names[0], pred_names[0], true.argument, pred.argument)
+    names, (true_places, pred_places) = union([true_names, pred_names])
+    true_cells = true_rows * len(names) + true_places[true_columns]
+    pred_cells = pred_rows * len(names) + pred_places[pred_columns]
+    matrices = LabelMatrices(true_cells, pred_cells, true.shape[0], names, "tag")
+    if true.tags and pred.tags:
+        return matrices
+    tags, matrix, columns = (true, pred, pred_names) if true.tags else (pred, true, true_names)
+    if len(names) > len(columns):
+        raise InputError(
+            f"{tags.argument} has the tags {preview(names[positions(names, columns) < 0])}, which are not "
+            f"columns of {matrix.argument}. Name the columns after the tags, or pass both as sets.",
+            tags.argument,
+        )
+    return _selected(matrices, columns, _naming(matrix.header))
+
+
+def _tags(column: Column) -> tuple[Array, Array, Array]:
+    """Return the row and the tag number of each mark, and the tags."""
+    if column.tags and column.entries is not None:
+        entries = column.entries
+        tags = as_labels(Column(column.argument, entries.columns, column.header, entries=entries, tags=True))
+        used = distinct(entries.columns)
+        renumbered = np.zeros(entries.width, dtype=np.intp)
+        renumbered[used] = np.arange(len(used))
+        return entries.rows(), renumbered[entries.columns], tags.names[used]
+    marks = _from_columns(column, column)
+    if marks.several_outputs:
+        raise InputError(f"{column.argument} must hold only 0 and 1 beside sets of tags.", column.argument)
+    rows, columns = np.divmod(_marked_cells(as_labels(column)), len(marks.names))
+    return rows, columns, marks.names
+
+
+def _selected(matrices: LabelMatrices, view: Array, naming: Naming) -> LabelMatrices:
+    """Keep the columns in ``view``; a tag that never occurs becomes an empty column."""
+    width, places = len(matrices.names), positions(view, matrices.names)
+    if matrices.naming == "tag":
+        if width:
+            check_view(view, matrices.names[0])
+    elif (places < 0).any():
+        raise InputError(
+            f"labels names {preview(view[places < 0])}, but the columns are {preview(matrices.names)}.",
+            "labels",
+        )
+
+    def select(side: Array) -> Array:
+        if side.ndim == 2:
+            chosen = np.empty((len(side), len(view)), dtype=bool)
+            for rows in blocks(len(side), max(1, BLOCK // width)):
+                chosen[rows] = side[rows].take(places, axis=1) == 1
+            return chosen
+        rows_of, columns = np.divmod(side, max(1, width))
+        columns = positions(matrices.names, view)[columns]
+        cells: Array = (rows_of * len(view) + columns)[columns >= 0]
+        return cells
+
+    true, pred = select(matrices.true), select(matrices.pred)
+    return LabelMatrices(true, pred, matrices.rows, view, naming, matrices.several_outputs)

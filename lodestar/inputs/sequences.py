@@ -1,0 +1,129 @@
+"""Python's own containers: lists and tuples of values, of rows and of sets."""
+
+from __future__ import annotations
+
+import contextlib
+import struct
+from collections import defaultdict
+from collections.abc import Callable, Sequence, Set
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
+
+from lodestar.arrays import Array, blocks
+from lodestar.errors import InputError
+from lodestar.inputs.column import Column, Entries, objects
+
+Unwrap = Callable[[Any, str], Column]
+
+# From here on, doubles skip integers.
+EXACT_FLOATS = 2**53
+_PACKED = {int: "q", float: "d"}
+
+
+def is_row(item: object) -> bool:
+    """Tell a container of values from a single value."""
+    return hasattr(item, "__len__") and not isinstance(item, str | bytes) and getattr(item, "ndim", 1) > 0
+
+
+def from_sequence(items: Sequence[Any], argument: str, unwrap: Unwrap) -> Column:
+    """Read a list; its first item says what the others should be."""
+    if not items:
+        return Column(argument, np.empty(0, dtype=np.int64))
+    first = items[0]
+    if isinstance(first, Set):
+        return _from_sets(items, argument)
+    if is_row(first) and not hasattr(type(first), "__members__"):
+        return _from_rows(items, argument, unwrap)
+    if type(first) in (int, float, bool) or isinstance(first, np.number | np.bool_ | np.ndarray):
+        numbers = _numbers(items)
+        if numbers is not None:
+            return Column(argument, numbers)
+    return _encoded(items, argument)
+
+
+def _numbers(items: Sequence[Any]) -> Array | None:
+    """Return the items as a numeric array, if that changes none of them."""
+    values = None
+    # struct converts twice as fast as NumPy, and refuses the strings and Nones that NumPy would coerce.
+    with contextlib.suppress(KeyError, struct.error):
+        code = _PACKED[type(items[0])]
+        packed = np.empty(len(items), dtype=code)
+        for block in blocks(len(items), 4096):
+            part = items[block]
+            struct.pack_into(f"{len(part)}{code}", packed.data, 8 * block.start, *part)
+        values = packed
+    if values is None:
+        try:
+            values = np.asarray(items)
+        except ValueError:
+            return None
+    if values.dtype.kind == "f" and rounds_integers(values) and any(_is_long(item) for item in items):
+        return None
+    return values if values.dtype.kind in "biuf" else None
+
+
+def rounds_integers(values: Array) -> bool:
+    """Tell whether any value is so large that doubles cannot tell it from the next integer."""
+    return values.size > 0 and max(float(values.max()), -float(values.min())) >= EXACT_FLOATS
+
+
+def _is_long(item: object) -> bool:
+    return isinstance(item, int | np.integer) and abs(int(item)) > EXACT_FLOATS
+
+
+def _encoded(items: Sequence[Any], argument: str) -> Column:
+    """Number the distinct items in order of appearance, by Python's own equality."""
+    positions: dict[Any, int] = defaultdict(count().__next__)
+    try:
+        codes = np.fromiter(map(positions.__getitem__, items), np.int32, len(items))
+    except TypeError:
+        unhashable = np.array([is_row(item) or type(item).__hash__ is None for item in items])
+        Column(argument, objects(items)).refuse(
+            unhashable, "has {value} at {where}, among single values. Give every sample the same form."
+        )
+    return Column(argument, codes, list(positions))
+
+
+def _from_rows(rows: Sequence[Any], argument: str, unwrap: Unwrap) -> Column:
+    if not set(map(type, rows)) <= {list, tuple}:
+        not_rows = np.array([not is_row(row) or isinstance(row, Set) for row in rows])
+        if not_rows.any():
+            Column(argument, objects(rows)).refuse(
+                not_rows, "has {value} at {where}, among rows of values. Give every sample the same form."
+            )
+        rows = [unwrap(row, argument).decoded() for row in rows]
+    if len(set(map(len, rows))) > 1:
+        other = next(i for i, row in enumerate(rows) if len(row) != len(rows[0]))
+        raise InputError(
+            f"{argument} has rows of different lengths: {len(rows[0])} in row 0, {len(rows[other])} in row "
+            f"{other}. A matrix needs equal rows; pass tags as sets, with list(map(set, {argument})).",
+            argument,
+        )
+    if isinstance(rows[0], np.ndarray) and len({(row.dtype, row.shape) for row in rows}) == 1:
+        return unwrap(np.stack(rows), argument)
+    return reshaped(list(chain.from_iterable(rows)), (len(rows), len(rows[0])), argument, unwrap)
+
+
+def reshaped(items: list[Any], shape: tuple[int, ...], argument: str, unwrap: Unwrap) -> Column:
+    """Read the items of a matrix, given row after row."""
+    column = from_sequence(items, argument, unwrap)
+    if len(shape) > 1:
+        if column.tags:
+            raise InputError(f"{argument} has sets inside its rows. Pass one set per sample.", argument)
+        column.values = column.values.reshape(shape + column.values.shape[1:])
+    return column
+
+
+def _from_sets(rows: Sequence[Any], argument: str) -> Column:
+    if not all(issubclass(kind, Set) for kind in set(map(type, rows))):
+        Column(argument, objects(rows)).refuse(
+            np.array([not isinstance(row, Set) for row in rows]),
+            "has {value} at {where}, among sets of tags. Write a sample without tags as set().",
+        )
+    starts = np.zeros(len(rows) + 1, dtype=np.int64)
+    np.cumsum(np.fromiter(map(len, rows), np.int64, len(rows)), out=starts[1:])
+    tags = _encoded(list(chain.from_iterable(rows)), argument)
+    entries = Entries(starts, tags.values, len(tags.names))
+    return Column(argument, np.ones(starts[-1], dtype=bool), header=tags.names, entries=entries, tags=True)

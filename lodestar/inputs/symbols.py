@@ -1,0 +1,99 @@
+"""Sequences to be compared position by position: text, bytes, or values of any kind."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from lodestar.arrays import Array
+from lodestar.errors import InputError
+from lodestar.inputs.alignment import check_rows, matched_columns
+from lodestar.inputs.column import Column
+from lodestar.inputs.containers import unwrap
+from lodestar.inputs.labels import as_labels, check_comparable, comparable_values
+from lodestar.inputs.numbers import dense
+
+_BYTES = bytes | bytearray
+
+
+def _characters(text: str | bytes | bytearray, argument: str) -> Column:
+    if isinstance(text, str):
+        return Column(argument, np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<U1"))
+    return Column(argument, np.frombuffer(text, dtype=np.uint8))
+
+
+def _symbols(data: Any, argument: str) -> Column:
+    column = unwrap(data, argument)
+    if column.tags:
+        raise InputError(
+            f"{argument} holds sets, which have no positions. For tags, use HammingLoss.", argument
+        )
+    return as_labels(dense(column), fractions=True)
+
+
+def _as_numbers(first: Column, second: Column) -> tuple[Array, Array]:
+    """Return numeric arrays that are equal exactly where the two columns are."""
+    check_comparable(first, second)
+    a, b = comparable_values(first, second)
+    if a.dtype.kind in "biuf" and b.dtype.kind in "biuf":
+        return a, b
+    if a.dtype == b.dtype == np.dtype("U1"):
+        return a.view(np.uint32), b.view(np.uint32)
+    codes: dict[Any, int] = {}
+    a, b = (
+        np.reshape([codes.setdefault(x, len(codes)) for x in side.ravel().tolist()], side.shape)
+        for side in (a, b)
+    )
+    return a, b
+
+
+def read_symbol_pair(a: Any, b: Any) -> tuple[Array, Array]:
+    """Return two sequences of one shape as numeric arrays."""
+    if (
+        isinstance(a, str | _BYTES)
+        and isinstance(b, str | _BYTES)
+        and isinstance(a, str) != isinstance(b, str)
+    ):
+        raise InputError("One of a and b is text and the other bytes. Encode or decode one of them.", "b")
+    first, second = (
+        _characters(data, name) if isinstance(data, str | _BYTES) else _symbols(data, name)
+        for data, name in ((a, "a"), (b, "b"))
+    )
+    if first.shape[0] != second.shape[0]:
+        raise InputError(
+            f"a has length {first.shape[0]} and b has length {second.shape[0]}. "
+            "The Hamming distance needs equal lengths.",
+            "b",
+        )
+    check_rows(first, second)
+    return _as_numbers(first, matched_columns(first, second)[0])
+
+
+def _rows(data: Any, argument: str) -> Column:
+    """Read a matrix, or a column of equally long texts as a matrix of their characters."""
+    if isinstance(data, list | tuple) and data and all(isinstance(row, bytearray) for row in data):
+        data = list(map(bytes, data))
+    column = _symbols(data, argument)
+    if len(column.shape) == 2:
+        return column
+    texts = column.decoded().tolist()
+    if not texts or not isinstance(texts[0], str | bytes):
+        raise InputError(
+            f"{argument} has no rows. Pass a matrix, or a list of strings or sequences.", argument
+        )
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+    if (lengths != lengths[0]).any():
+        column.refuse(
+            lengths != lengths[0],
+            f"has {{value}} at {{where}}, but the first row has length {lengths[0]}. Pass equal lengths.",
+        )
+    return Column(
+        argument, _characters(texts[0][:0].join(texts), argument).values.reshape(len(texts), lengths[0])
+    )
+
+
+def read_symbol_rows(rows: Any, others: Any) -> tuple[Array, Array]:
+    """Return two sets of equally long rows as numeric matrices."""
+    first = _rows(rows, "rows")
+    return _as_numbers(first, first if others is None else matched_columns(first, _rows(others, "others"))[0])

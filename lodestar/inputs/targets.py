@@ -1,0 +1,92 @@
+"""The arguments of a label metric, read together."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from lodestar.arrays import Array
+from lodestar.errors import InputError
+from lodestar.inputs.alignment import check_not_empty, check_rows, flattened
+from lodestar.inputs.column import Column
+from lodestar.inputs.containers import unwrap
+from lodestar.inputs.labels import as_labels, check_comparable, check_view, first_label, read_view
+from lodestar.inputs.matrices import LabelMatrices, read_matrices
+from lodestar.inputs.weights import Weights, read_weights
+from lodestar.options import whole_number
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class LabelVectors:
+    """One true and one predicted label per sample, and the labels that the caller wants to see."""
+
+    true: Column
+    pred: Column
+    view: Array | None
+
+
+Targets = tuple[LabelVectors | LabelMatrices, Weights | None]
+
+
+def read_targets(
+    y_true: Any,
+    y_pred: Any,
+    sample_weight: Any,
+    labels: Any = None,
+    label_count: int | None = None,
+    *,
+    partial: bool = False,
+    cancelling_cells: bool = False,
+) -> Targets:
+    """Read labels or label matrices, and their weights.
+
+    A ``partial`` data set may be empty or weigh nothing. With ``cancelling_cells``, the weights of a
+    matrix may sum to zero.
+    """
+    true, pred = unwrap(y_true, "y_true"), unwrap(y_pred, "y_pred")
+    if not partial:
+        check_not_empty(true)
+    if label_count is not None:
+        true, pred = _in_rows(true, label_count), _in_rows(pred, label_count)
+    elif true.values.ndim > 1 or pred.values.ndim > 1:
+        true, pred = flattened(true), flattened(pred)
+    check_rows(true, pred)
+    view = read_view(labels)
+    if len(true.shape) != len(pred.shape):
+        vector, matrix = (true, pred) if len(true.shape) == 1 else (pred, true)
+        raise InputError(
+            f"{vector.argument} has one label per sample, but {matrix.argument} has several. Pass both in "
+            "the same form; if the matrix holds scores or one-hot rows, take its argmax along axis 1.",
+            pred.argument,
+        )
+    if len(true.shape) == 2:
+        matrices = read_matrices(true, pred, view)
+        if not (len(matrices.names) or partial):
+            raise InputError(
+                "y_true and y_pred hold no tag at all. Name the possible tags in labels.", "y_true"
+            )
+        weights = read_weights(sample_weight, true, pred, partial=partial, may_cancel=cancelling_cells)
+        return matrices, weights
+    true, pred = as_labels(true), as_labels(pred)
+    check_comparable(true, pred)
+    if view is not None and len(true.values):
+        check_view(view, first_label(true))
+    return LabelVectors(true, pred, view), read_weights(sample_weight, true, pred, partial=partial)
+
+
+def _in_rows(column: Column, label_count: int) -> Column:
+    """Fold a flat, row-major matrix; one that has rows already must have that many columns."""
+    width, shape = whole_number(label_count, "label_count"), column.shape
+    if column.tags:
+        raise InputError(
+            "label_count does not apply to sets of tags. Name the tags in labels.", "label_count"
+        )
+    if shape[1:] == (width,):
+        return column
+    if shape[1:] in ((), (1,)) and shape[0] % width == 0:
+        return Column(column.argument, column.values.reshape(-1, width), column.names)
+    found = f"{shape[0]} values" if len(shape) == 1 else f"shape {shape}"
+    raise InputError(
+        f"{column.argument} has {found}, which is not a whole number of rows of label_count={width}.",
+        "label_count",
+    )

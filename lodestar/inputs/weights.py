@@ -1,0 +1,74 @@
+"""Sample weights, checked in one way for every metric."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lodestar.arrays import Array, Floats
+from lodestar.errors import InputError, ZeroWeightSumError
+from lodestar.inputs.alignment import check_rows, vector
+from lodestar.inputs.column import Column
+from lodestar.inputs.numbers import read_numbers
+
+_ARGUMENT = "sample_weight"
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Weights:
+    """Finite weights. Indexing gives float64, so narrow types neither wrap nor are copied whole."""
+
+    values: Array
+    total: float
+    least: float
+
+    def __getitem__(self, rows: slice | Array) -> Floats:
+        return self.values[rows].astype(np.float64, copy=False)
+
+
+def weights_at(weights: Weights | None, rows: slice | Array = slice(None)) -> Floats | None:
+    """Return the weights of some rows, if there are weights."""
+    return None if weights is None else weights[rows]
+
+
+def read_weights(
+    data: Any, *samples: Column, partial: bool = False, may_cancel: bool = False
+) -> Weights | None:
+    """Return one weight per row of ``samples``.
+
+    Weights may total zero only in a ``partial`` data set, or if they ``may_cancel`` and are not all zero.
+    """
+    if data is None:
+        return None
+    column = vector(read_numbers(data, _ARGUMENT), "Pass one weight per sample.")
+    for other in samples:
+        check_rows(other, column)
+    values = column.values
+    with np.errstate(over="ignore", invalid="ignore"):
+        total = float(np.add.reduce(values, dtype=np.float64))
+    if not math.isfinite(total):
+        raise _not_finite(values)
+    if total == 0 and not partial and not (may_cancel and values.any()):
+        raise no_weight(cancelled=bool(values.any()))
+    return Weights(values, total, float(np.minimum.reduce(values)) if len(values) else 1.0)
+
+
+def _not_finite(values: Array) -> InputError:
+    if np.isnan(values).any():
+        error = InputError("Input sample_weight contains NaN.", _ARGUMENT)
+        error.add_note(f"The first is at position {np.isnan(values).argmax()}. Drop that sample or weigh it.")
+        return error
+    if np.isinf(values).any():
+        where = np.isinf(values).argmax()
+        return InputError(f"Input sample_weight contains infinity, first at position {where}.", _ARGUMENT)
+    return InputError("The sum of sample_weight is too large for float64. Scale the weights down.", _ARGUMENT)
+
+
+def no_weight(*, cancelled: bool) -> InputError:
+    """Return the error for weights that total zero, because they cancel or because all are zero."""
+    if cancelled:
+        return ZeroWeightSumError("Weights sum to zero, can't be normalized.", _ARGUMENT)
+    return InputError("Sample weights must contain at least one non-zero number.", _ARGUMENT)

@@ -1,0 +1,129 @@
+"""The options that metrics take, and how a caller's spelling of one is checked."""
+
+from __future__ import annotations
+
+import math
+from enum import StrEnum
+from numbers import Integral, Real
+from typing import Literal, TypeAlias, TypeVar
+
+import numpy as np
+
+from lodestar.errors import InputError
+
+
+class Averaging(StrEnum):
+    """How the values of several classes become one score."""
+
+    BINARY = "binary"
+    """The value of the positive class alone; the data may hold two classes at most."""
+    MICRO = "micro"
+    """One value from the counts of all classes, pooled."""
+    MACRO = "macro"
+    """The plain mean of the classes' values."""
+    WEIGHTED = "weighted"
+    """The mean of the classes' values, each weighted by its true samples."""
+    SAMPLES = "samples"
+    """For label matrices: the mean of one value per row."""
+
+
+class ZeroDivision(StrEnum):
+    """What stands in for an undefined value. The numbers 0, 1 and NaN spell the first three too."""
+
+    ZERO = "zero"
+    """Use 0."""
+    ONE = "one"
+    """Use 1."""
+    NAN = "nan"
+    """Use NaN, which the averages of a rate leave out."""
+    WARN = "warn"
+    """Use the metric's default, and issue an :class:`UndefinedMetricWarning`."""
+    RAISE = "raise"
+    """Raise an :class:`UndefinedMetricError`."""
+
+
+class Normalization(StrEnum):
+    """What the cells of a confusion matrix are divided by."""
+
+    NONE = "none"
+    """Nothing: the cells are counts."""
+    TRUE = "true"
+    """The sum of their row."""
+    PRED = "pred"
+    """The sum of their column."""
+    ALL = "all"
+    """The sum of all cells."""
+
+
+class KappaWeighting(StrEnum):
+    """What a disagreement costs in Cohen's kappa."""
+
+    NONE = "none"
+    """The same for any two labels."""
+    LINEAR = "linear"
+    """The number of steps between the labels."""
+    QUADRATIC = "quadratic"
+    """The square of the number of steps between the labels."""
+
+
+class MultiClassStrategy(StrEnum):
+    """How ROC AUC turns several classes into two-class problems."""
+
+    ONE_VS_REST = "ovr"
+    """Each class against all the others."""
+    ONE_VS_ONE = "ovo"
+    """Each pair of classes, on the samples of those two."""
+
+
+class BinStrategy(StrEnum):
+    """Where the bins of a calibration curve begin and end."""
+
+    UNIFORM = "uniform"
+    """Bins of equal width."""
+    QUANTILE = "quantile"
+    """Bins that hold equal shares of the samples."""
+
+
+AveragingLike: TypeAlias = Averaging | Literal["binary", "micro", "macro", "weighted", "samples"]
+ZeroDivisionLike: TypeAlias = ZeroDivision | Literal["zero", "one", "nan", "warn", "raise"] | float
+NormalizationLike: TypeAlias = Normalization | Literal["none", "true", "pred", "all"] | None
+KappaWeightingLike: TypeAlias = KappaWeighting | Literal["none", "linear", "quadratic"] | None
+MultiClassStrategyLike: TypeAlias = MultiClassStrategy | Literal["ovr", "ovo"]
+BinStrategyLike: TypeAlias = BinStrategy | Literal["uniform", "quantile"]
+
+Option = TypeVar("Option", bound=StrEnum)
+
+
+def choice(options: type[Option], value: object, argument: str) -> Option:
+    """Return the member of ``options`` that ``value`` spells."""
+    if isinstance(value, options):
+        return value
+    if options is ZeroDivision and isinstance(value, Real):
+        value = "nan" if math.isnan(value) else {0.0: "zero", 1.0: "one"}.get(float(value), value)
+    try:
+        return options("none" if value is None else value)  # type: ignore[arg-type]
+    except ValueError:
+        spellings = ", ".join(repr(option.value) for option in options)
+        advice = " For one value per class, call per_class." if options is Averaging and value is None else ""
+        raise InputError(f"{argument} must be one of {spellings}, not {value!r}.{advice}", argument) from None
+
+
+def flag(value: object, argument: str) -> bool:
+    """Return a yes-or-no option; a string such as ``"false"`` would otherwise count as yes."""
+    if value is True or value is False or isinstance(value, np.bool_):
+        return bool(value)
+    raise InputError(f"{argument} must be True or False, not {value!r}.", argument)
+
+
+def whole_number(value: object, argument: str, least: int = 1) -> int:
+    """Return an integer option that is at least ``least``."""
+    if isinstance(value, int | Integral) and not isinstance(value, bool) and int(value) >= least:
+        return int(value)
+    raise InputError(f"{argument} must be a whole number, at least {least}, not {value!r}.", argument)
+
+
+def real_number(value: object, argument: str, least: float = -math.inf, most: float = math.inf) -> float:
+    """Return a numeric option that lies in ``[least, most]``."""
+    if isinstance(value, float | int | Real) and least <= float(value) <= most:
+        return float(value)
+    raise InputError(f"{argument} must be a number from {least:g} to {most:g}, not {value!r}.", argument)

@@ -1,0 +1,1 @@
+"""Count: immutable summaries of the data, which add with ``+``."""

@@ -1,0 +1,142 @@
+"""One two-by-two confusion matrix per label, or per sample."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from lodestar.arrays import Data, Floats, Label
+from lodestar.errors import InputError
+from lodestar.inputs.matrices import LabelMatrices
+from lodestar.inputs.targets import read_targets
+from lodestar.options import flag
+from lodestar.tallies.class_counts import ClassCounts, count_classes
+from lodestar.tallies.marks import count_matrices
+from lodestar.tallies.matrix_counts import MatrixCounts
+from lodestar.tallies.saved import Saved
+from lodestar.tallies.tally import Tally
+
+
+class MultilabelConfusionMatrix(Tally[ClassCounts | MatrixCounts]):
+    """True and false positives and negatives, for each label against the rest."""
+
+    __slots__ = ()
+
+    @classmethod
+    def compute(
+        cls,
+        y_true: Data,
+        y_pred: Data,
+        *,
+        labels: Data | None = None,
+        label_count: int | None = None,
+        sample_weight: Data | None = None,
+        samplewise: bool = False,
+    ) -> Self:
+        """Count each label's outcomes, as scikit-learn's ``multilabel_confusion_matrix`` does.
+
+        :param y_true: the true labels: a label matrix, sets of tags, or one class per sample.
+        :param y_pred: the predicted labels, in the same form.
+        :param labels: the labels (columns, tags or classes) to keep, in this order.
+        :param label_count: the number of columns, if the matrices are flat and row-major.
+        :param sample_weight: one weight per sample, that is per row.
+        :param samplewise: keep every sample's outcomes, so that :meth:`to_array` has one matrix per sample.
+        :returns: a tally that the label metrics accept in place of the data.
+        :raises InputError: if the input is invalid, the columns hold classes, or ``samplewise`` is asked of
+            one class per sample.
+        """
+        count = partial(_count, labels=labels, label_count=label_count, samplewise=samplewise)
+        return cls._compute(count, y_true=y_true, y_pred=y_pred, sample_weight=sample_weight)
+
+    @classmethod
+    def per_group(
+        cls,
+        y_true: Data,
+        y_pred: Data,
+        groups: Data,
+        *,
+        labels: Data | None = None,
+        sample_weight: Data | None = None,
+        samplewise: bool = False,
+    ) -> dict[Any, Self]:
+        """Count each group of samples apart.
+
+        :param y_true: the true labels: a label matrix, sets of tags, or one class per sample.
+        :param y_pred: the predicted labels, in the same form.
+        :param groups: each sample's group: one column, or several as a frame or a list of columns.
+        :param labels: the labels that every tally keeps.
+        :param sample_weight: one weight per sample.
+        :param samplewise: keep every sample's outcomes.
+        :returns: a tally for each group, in sorted order. With several columns the keys are tuples.
+        :raises InputError: if the input is invalid, or a group is missing.
+        """
+        count = partial(_count, labels=labels, label_count=None, samplewise=samplewise)
+        return cls._per_group(count, groups, y_true=y_true, y_pred=y_pred, sample_weight=sample_weight)
+
+    @staticmethod
+    def _restored(saved: Saved) -> ClassCounts | MatrixCounts:
+        return MatrixCounts.restored(saved) if saved.has("naming") else ClassCounts.restored(saved)
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """The labels: column numbers or names, tags, or classes."""
+        counts = self._merged()
+        return () if counts is None else tuple(counts.labels.tolist())
+
+    @property
+    def total_weight(self) -> float:
+        """The weight of all samples: their number, if no weights were given."""
+        counts = self._merged()
+        return 0.0 if counts is None else float(counts.total)
+
+    def to_array(self) -> Floats:
+        """Write out the matrices, as scikit-learn's ``multilabel_confusion_matrix`` returns them.
+
+        :returns: a new array with ``[[TN, FP], [FN, TP]]`` per label, or per sample if ``samplewise``.
+        """
+        counts = self._merged()
+        if counts is None:
+            return np.zeros((0, 2, 2))
+        if isinstance(counts, MatrixCounts) and counts.samplewise:
+            table = np.stack(counts.row_outcomes().table(), axis=-1) * counts.weights[:, None]
+        else:
+            table = np.stack(counts.outcomes().table(), axis=-1)
+        return table.reshape(-1, 2, 2)
+
+
+def check_marks(matrices: LabelMatrices) -> None:
+    """Refuse matrices of classes, which have no positives or negatives."""
+    if matrices.several_outputs:
+        raise InputError(
+            "y_true and y_pred hold values other than 0 and 1 (or -1 and 1), so their columns are several "
+            "multiclass outputs. Score each column on its own, or use HammingLoss or Accuracy on the data.",
+            "y_true",
+        )
+
+
+def _count(
+    y_true: Any,
+    y_pred: Any,
+    sample_weight: Any,
+    *,
+    labels: Any,
+    label_count: int | None,
+    samplewise: bool,
+    partial: bool = False,
+) -> ClassCounts | MatrixCounts | None:
+    targets, weights = read_targets(y_true, y_pred, sample_weight, labels, label_count, partial=partial)
+    samplewise = flag(samplewise, "samplewise")
+    if isinstance(targets, LabelMatrices):
+        check_marks(targets)
+        return (
+            count_matrices(targets, weights, labels=True, rows=True, samplewise=samplewise)
+            if targets.rows
+            else None
+        )
+    if not len(targets.true.values):
+        return None
+    if samplewise:
+        raise InputError("samplewise needs several labels per sample, but y_true has one.", "samplewise")
+    return count_classes(targets, weights).compact()
