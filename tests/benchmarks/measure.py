@@ -5,7 +5,8 @@ import subprocess
 import sys
 import time
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -29,7 +30,7 @@ class DisagreementError(Exception):
 @dataclass(frozen=True)
 class Side:
     call: partial
-    view: object = lambda result: result
+    view: Callable = lambda result: result
     tolerance: float = DOUBLE
 
 
@@ -98,6 +99,21 @@ def read_once(arrays):
     return [array.view(np.uint8).max() if array.dtype == bool else array.max() for array in arrays]
 
 
+def in_ten_parts(run):
+    """A call that runs Lodestar on ten inputs of a tenth of the rows.
+
+    One small input would stay in the processor's cache, and the growth would then measure the cache.
+    """
+    parts = [run.case.input.build(run.rows // 10, run.weighted, run.variant) for _ in range(10)]
+    calls = [sides_of(run, part)["lodestar"].call for part in parts]
+
+    def call_each():
+        for call in calls:
+            call()
+
+    return call_each
+
+
 def measure(run):
     """The figures of one run, as JSON data."""
     data = run.case.input.build(run.rows, run.weighted, run.variant)
@@ -109,12 +125,10 @@ def measure(run):
     if run.target and numeric:
         calls["read once"] = partial(read_once, numeric)
     if run.grows:
-        tenth = replace(run, rows=run.rows // 10)
-        small = run.case.input.build(tenth.rows, run.weighted, run.variant)
-        calls["a tenth"] = sides_of(tenth, small)["lodestar"].call
+        calls["ten tenths"] = in_ten_parts(run)
     promised = run.target is not None and run.rows == run.target.rows
     # Tracing slows a call, so the reference's memory is measured only where a target is stated.
-    traced = {"lodestar", "a tenth", "reference"} if promised else {"lodestar", "a tenth"}
+    traced = {"lodestar", "ten tenths", "reference"} if promised else {"lodestar", "ten tenths"}
     with warnings.catch_warnings(action="ignore"):
         first |= {name: seconds_of(call)[0] for name, call in calls.items() if name not in first}
         seconds = best_times(calls, first, TARGET_SECONDS if promised else SWEEP_SECONDS)

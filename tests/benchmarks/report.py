@@ -25,7 +25,7 @@ def print_ratios(heading, results, describe):
         line(
             margin(result) >= 1,
             f"{speedup['lodestar']:7.1f}x {drop_in:>8} {result['target']:5g}x"
-            f" {seconds['lodestar'] * 1e3:9.3f} {seconds['reference'] * 1e3:9.2f}"
+            f" {seconds['lodestar'] * 1e3:9.3f} {seconds['reference'] * 1e3:9.3f}"
             f" {result['peak_megabytes']['lodestar']:6.1f}  {describe(result)}{against}",
         )
 
@@ -53,15 +53,16 @@ def print_peers(results):
 
 def print_growth(results, shown):
     def growth(result):
-        return result["seconds"]["lodestar"] / result["seconds"]["a tenth"]
+        return 10 * result["seconds"]["lodestar"] / result["seconds"]["ten tenths"]
 
     print("\nTen times the rows: growth in time, and peak MB before and after")
-    grown = [result for result in results if "a tenth" in result["seconds"]]
+    grown = [result for result in results if "ten tenths" in result["seconds"]]
     for result in sorted(grown, key=lambda result: result["growth"] / growth(result))[:shown]:
         memory = result["peak_megabytes"]
+        before, after = memory["ten tenths"], memory["lodestar"]
         line(
             growth(result) <= result["growth"] * GROWTH_ALLOWANCE,
-            f"{growth(result):7.1f}x {memory['a tenth']:7.1f} {memory['lodestar']:7.1f}  {by_call(result)}",
+            f"{growth(result):7.1f}x {before:7.1f} {after:7.1f}  {by_call(result)}",
         )
 
 
