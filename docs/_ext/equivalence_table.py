@@ -47,7 +47,7 @@ def code(expression):
 def row_html(row, outcome):
     options = sorted({name for case in row.cases for name in case.options})
     largest = outcome.largest_difference
-    difference = f"differs by at most {largest:.0e}" if largest else "identical"
+    difference = f"largest difference {largest:.0e}" if largest else "identical"
     if largest and row.scale:
         difference += f" (relative to at least {row.scale:g})"
     about = [

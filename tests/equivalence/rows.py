@@ -27,7 +27,7 @@ class Row:
     """Two expressions that agree on every case. Each sees the case's data by name, and its `options`.
 
     `scale` is for a metric that is a difference of terms of that size (kappa is 1 minus a ratio): near zero
-    its error is relative to the terms, not to the result. `note` is Markdown, printed under the row.
+    its error is relative to the terms, not to the result. `note`, with code in backticks, goes under it.
     """
 
     reference: str
