@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from lodestar.arrays import Array, Floats
 from lodestar.errors import UndefinedMetricError, UndefinedMetricWarning
 from lodestar.options import ZeroDivision
 
+# Why a value is undefined: a sentence without its full stop, or a function that words it only when needed.
+Reason = str | Callable[[], str]
 _STAND_INS = {ZeroDivision.ZERO: 0.0, ZeroDivision.ONE: 1.0, ZeroDivision.NAN: math.nan}
 
 
@@ -24,20 +27,22 @@ def warn(message: str, category: type[Warning] = UndefinedMetricWarning) -> None
     warnings.warn(message, category, stacklevel=level)
 
 
-def stand_in(zero_division: ZeroDivision, reason: str, default: float = 0.0) -> float:
-    """Return what replaces an undefined value; ``reason`` is a sentence without its full stop."""
+def stand_in(zero_division: ZeroDivision, reason: Reason, default: float = 0.0) -> float:
+    """Return what replaces an undefined value."""
+    if zero_division in _STAND_INS:
+        return _STAND_INS[zero_division]
+    why = reason if isinstance(reason, str) else reason()
     if zero_division is ZeroDivision.RAISE:
-        raise UndefinedMetricError(f"{reason}. Choose another zero_division to get a value.")
-    if zero_division is ZeroDivision.WARN:
-        warn(f"{reason}; {default} is used. Set zero_division to choose the value.")
-    return _STAND_INS.get(zero_division, default)
+        raise UndefinedMetricError(f"{why}. Choose another zero_division to get a value.")
+    warn(f"{why}; {default} is used. Set zero_division to choose the value.")
+    return default
 
 
 def divide(
     numerator: Any,
     denominator: Any,
     zero_division: ZeroDivision = ZeroDivision.ZERO,
-    reason: str = "",
+    reason: Reason = "",
     default: float = 0.0,
 ) -> Floats:
     """Divide arrays, putting the stand-in that ``zero_division`` asks for where the denominator is 0."""
@@ -54,9 +59,11 @@ def divide(
 
 def mean_of_defined(values: Floats, weights: Array | None = None) -> Floats:
     """Average the last axis without its NaNs; weights that leave nothing to divide by are dropped."""
-    plain: Floats = np.add.reduce(values, -1) / values.shape[-1]
-    if weights is None and plain.ndim == 0 and not math.isnan(plain):
-        return plain
+    whole = values.shape[-1] if weights is None else np.add.reduce(weights, -1)
+    if not isinstance(whole, np.ndarray) and whole != 0:
+        mean: Floats = np.add.reduce(values if weights is None else values * weights, -1) / whole
+        if not (math.isnan(mean) if mean.ndim == 0 else np.isnan(mean).any()):
+            return mean
     defined = ~np.isnan(values)
     values = np.where(defined, values, 0.0)
     plain = divide(values.sum(axis=-1), defined.sum(axis=-1), ZeroDivision.NAN)

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lodestar.arrays import Floats
 from lodestar.classification.counting import LabelCounts, label_counts, positive_outcomes
 from lodestar.division import as_score, divide, mean_of_defined
 from lodestar.errors import InputError
+from lodestar.inputs.names import preview
 from lodestar.options import Averaging, ZeroDivision, choice
 from lodestar.tallies.matrix_counts import MatrixCounts
 from lodestar.tallies.outcomes import Outcomes
@@ -23,15 +26,16 @@ class Rate(NamedTuple):
     lacking: str
     """What there is none of when the denominator is zero."""
 
-    def of(self, outcomes: Outcomes, zero_division: ZeroDivision, unit: str = "label") -> Floats:
+    def of(self, outcomes: Outcomes, zero_division: ZeroDivision, unit: str = "labels") -> Floats:
         """Return the rate of each class, or of each sample."""
         numerator, denominator = self.fraction(outcomes)
-        return divide(
-            numerator,
-            denominator,
-            zero_division,
-            f"{self.name} is undefined for a {unit} with no {self.lacking}",
-        )
+
+        def reason() -> str:
+            named = outcomes.labels is not None and denominator.ndim == 1
+            which = f": {preview(np.asarray(outcomes.labels)[denominator == 0])}" if named else ""
+            return f"{self.name} is undefined for {unit} with no {self.lacking}{which}"
+
+        return divide(numerator, denominator, zero_division, reason)
 
     def mean(self, counts: LabelCounts, average: Averaging, zero_division: ZeroDivision) -> Floats:
         """Return any average but the binary one."""
@@ -42,7 +46,7 @@ class Rate(NamedTuple):
                     "Choose 'micro', 'macro' or 'weighted'.",
                     "average",
                 )
-            return mean_of_defined(self.of(counts.row_outcomes(), zero_division, "sample"), counts.weights)
+            return mean_of_defined(self.of(counts.row_outcomes(), zero_division, "samples"), counts.weights)
         return self.mean_of_classes(counts.outcomes(), average, zero_division)
 
     def mean_of_classes(self, outcomes: Outcomes, average: Averaging, zero_division: ZeroDivision) -> Floats:

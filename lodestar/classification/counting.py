@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -103,4 +104,13 @@ def positive_outcomes(counts: ClassCounts, pos_label: Any, advice: str, argument
     if positive not in present:
         return counts.outcomes(as_names([positive]))
     place = np.s_[..., present.index(positive), None]
-    return ClassCounts(counts.names, counts.pairs).outcomes().map(lambda weights: weights[place])
+    outcomes = ClassCounts(counts.names, counts.pairs).outcomes()
+    return outcomes.map(lambda weights: weights[place], counts.names[place])
+
+
+def reads_confusion_matrix(metric: object) -> bool:
+    """Tell whether ``metric`` is a label metric's ``score``, which can score a stack of matrices."""
+    while isinstance(metric, partial):
+        metric = metric.func
+    is_score = getattr(metric, "__name__", "") == "score"
+    return is_score and getattr(metric, "__module__", "").startswith(f"{__package__}.")

@@ -67,7 +67,7 @@ class Accuracy:
 
         :param y_true: the true labels or label matrix, or a confusion matrix in place of both.
         :param y_pred: the predicted labels, in the same form.
-        :param labels: the columns or tags to keep. Of classes, only samples with both labels here count.
+        :param labels: the columns or tags to keep; or the classes, leaving out samples that have another.
         :param label_count: the number of columns, if the matrices are flat and row-major.
         :param normalize: whether to divide by the total weight.
         :param sample_weight: one weight per sample, that is per row.
@@ -109,7 +109,7 @@ class ZeroOneLoss:
 
         :param y_true: the true labels or label matrix, or a confusion matrix in place of both.
         :param y_pred: the predicted labels, in the same form.
-        :param labels: the columns or tags to keep. Of classes, only samples with both labels here count.
+        :param labels: the columns or tags to keep; or the classes, leaving out samples that have another.
         :param label_count: the number of columns, if the matrices are flat and row-major.
         :param normalize: whether to divide by the total weight.
         :param sample_weight: one weight per sample, that is per row.
@@ -149,7 +149,7 @@ class HammingLoss:
 
         :param y_true: the true labels or label matrix, or a confusion matrix in place of both.
         :param y_pred: the predicted labels, in the same form.
-        :param labels: the columns or tags to keep. Of classes, only samples with both labels here count.
+        :param labels: the columns or tags to keep; or the classes, leaving out samples that have another.
         :param label_count: the number of columns, if the matrices are flat and row-major.
         :param sample_weight: one weight per sample, that is per row.
         :returns: a value from 0 to 1; lower is better.
@@ -187,7 +187,7 @@ class HammingLoss:
 
         :param y_true: the true labels or label matrix, or a confusion matrix in place of both.
         :param y_pred: the predicted labels, in the same form.
-        :param labels: the columns or tags to keep. Of classes, only samples with both labels here count.
+        :param labels: the columns or tags to keep; or the classes, leaving out samples that have another.
         :param label_count: the number of columns, if the matrices are flat and row-major.
         :param sample_weight: one weight per sample, that is per row.
         :returns: one value per column, whose mean is :meth:`score`. One label per sample is one column.

@@ -12,6 +12,7 @@ from lodestar.classification.counting import LabelTally, label_counts
 from lodestar.classification.f_scores import F1_RATE
 from lodestar.classification.precision_recall import PRECISION, RECALL
 from lodestar.display.report_text import Line, report_text
+from lodestar.display.tables import Table, abridged, json_value, records, weight_text
 from lodestar.division import mean_of_defined
 from lodestar.errors import InputError
 from lodestar.inputs.alignment import vector
@@ -124,17 +125,63 @@ class ClassificationReport:
         :returns: the lines of the report.
         :raises InputError: if ``digits`` is not a whole number, or is negative.
         """
+        return report_text(*self._lines(), whole_number(digits, "digits", least=0))
 
-        def line(row: ReportRow) -> Line:
-            return str(row.label), *row[1:4], int(row.support) if self._whole_support else row.support
+    def _lines(self, places: Array | slice = slice(None)) -> tuple[list[Line], list[Line]]:
+        def line(row: Any) -> Line:
+            label, precision, recall, f1, support = row
+            return str(label), precision, recall, f1, int(support) if self._whole_support else support
 
         summaries = list(map(line, self.averages))
         if self.accuracy is not None:
             summaries[0] = ("accuracy", None, None, self.accuracy, summaries[0][4])
-        return report_text(list(map(line, self.rows)), summaries, whole_number(digits, "digits", least=0))
+        rows = zip(self._labels[places].tolist(), *self._columns[:, places].tolist(), strict=True)
+        return list(map(line, rows)), summaries
 
     def __str__(self) -> str:
         return self.to_text()
+
+    def __repr__(self) -> str:
+        size, f1 = len(self._labels), self.averages[1].f1
+        accuracy = "" if self.accuracy is None else f", accuracy {self.accuracy:.4g}"
+        return f"<ClassificationReport: {size:,} labels{accuracy}, macro F1 {f1:.4g}>"
+
+    def _table(self, digits: int, places: Array | slice = slice(None), note: str = "") -> Table:
+        def cells(line: Line) -> list[str]:
+            return [
+                line[0],
+                *("" if rate is None else f"{rate:.{digits}f}" for rate in line[1:4]),
+                weight_text(line[4]),
+            ]
+
+        classes, summaries = self._lines(places)
+        shades = np.nan_to_num(self._columns[:, places].T.clip(0, 1)) * [0.6, 0.6, 0.6, 0]
+        header = ["label", "precision", "recall", "F1", "support"]
+        return Table(header, list(map(cells, classes)), list(map(cells, summaries)), shades, note)
+
+    def _repr_html_(self) -> str:
+        return self._table(2, *abridged(len(self._labels))).to_html()
+
+    def to_markdown(self, digits: int = 2) -> str:
+        """Write the report as a Markdown table.
+
+        :param digits: how many decimals the rates get.
+        :returns: the table, with the rows of :meth:`to_text`.
+        :raises InputError: if ``digits`` is not a whole number, or is negative.
+        """
+        return self._table(whole_number(digits, "digits", least=0)).to_markdown()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the report as plain JSON data; ``pandas.DataFrame(report.to_dict()["rows"])`` makes a frame.
+
+        :returns: ``"accuracy"``, and under ``"rows"`` and ``"averages"`` dictionaries with the keys
+            ``"label"``, ``"precision"``, ``"recall"``, ``"f1"`` and ``"support"``. NaN becomes ``None``.
+        """
+        return {
+            "rows": records(ReportRow._fields, self._labels.tolist(), *self._columns.tolist()),
+            "averages": records(ReportRow._fields, *zip(*self.averages, strict=True)),
+            "accuracy": json_value(self.accuracy),
+        }
 
 
 def _target_names(target_names: Data, count: int) -> Array:

@@ -140,7 +140,7 @@ def _from_pandas_vector(data: Any, argument: str) -> Column:
         return unwrap(np.asarray(array), argument)
     else:
         try:
-            codes, names = array.factorize()
+            codes, names = (data if dtype.name == "object" else array).factorize()
         except TypeError:  # an unhashable value: the general path says where it is
             return unwrap(np.asarray(array), argument)
         column = Column(argument, codes, names.tolist())

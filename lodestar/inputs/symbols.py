@@ -8,7 +8,7 @@ import numpy as np
 
 from lodestar.arrays import Array
 from lodestar.errors import InputError
-from lodestar.inputs.alignment import check_rows, matched_columns
+from lodestar.inputs.alignment import check_rows, flattened, matched_columns
 from lodestar.inputs.column import Column
 from lodestar.inputs.containers import unwrap
 from lodestar.inputs.labels import as_labels, check_comparable, comparable_values
@@ -57,7 +57,7 @@ def read_symbol_pair(a: Any, b: Any) -> tuple[Array, Array]:
     ):
         raise InputError("One of a and b is text and the other bytes. Encode or decode one of them.", "b")
     first, second = (
-        _characters(data, name) if isinstance(data, str | _BYTES) else _symbols(data, name)
+        _characters(data, name) if isinstance(data, str | _BYTES) else flattened(_symbols(data, name))
         for data, name in ((a, "a"), (b, "b"))
     )
     if first.shape[0] != second.shape[0]:

@@ -87,6 +87,7 @@ def _in_rows(column: Column, label_count: int) -> Column:
         return Column(column.argument, column.values.reshape(-1, width), column.names)
     found = f"{shape[0]} values" if len(shape) == 1 else f"shape {shape}"
     raise InputError(
-        f"{column.argument} has {found}, which is not a whole number of rows of label_count={width}.",
+        f"{column.argument} has {found}, which is not a whole number of rows of label_count={width}. "
+        "Pass every label of every sample, row after row.",
         "label_count",
     )

@@ -71,9 +71,13 @@ class ClassCounts:
             extra, missed = sum_by_index(pairs.columns, wrong, size), sum_by_index(pairs.rows, wrong, size)
         else:
             hits, extra, missed = _table_margins(pairs)
-        outcomes = Outcomes(hits, extra, missed, lambda: self._true_negatives(hits + extra + missed))
+        outcomes = Outcomes(
+            hits, extra, missed, lambda: self._true_negatives(hits + extra + missed), self.names
+        )
         labels = self.view if labels is None else labels
-        return outcomes if labels is None else outcomes.take(positions(labels, self.names), self.total)
+        return (
+            outcomes if labels is None else outcomes.take(labels, positions(labels, self.names), self.total)
+        )
 
     def _true_negatives(self, involved: Floats) -> Floats:
         if self.weights.dtype.kind == "i":

@@ -2,23 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from operator import index
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
 from lodestar.arrays import Data, Floats, Label, sum_by_index
+from lodestar.display.plots import draw_heat_map
+from lodestar.display.tables import Table, abridged, json_value, records, weight_text
 from lodestar.division import divide
 from lodestar.errors import InputError
 from lodestar.inputs.matrices import LabelMatrices
-from lodestar.inputs.names import positions
+from lodestar.inputs.names import positions, preview
 from lodestar.inputs.targets import read_targets
-from lodestar.options import Normalization, NormalizationLike, choice, whole_number
+from lodestar.options import Normalization, NormalizationLike, choice, flag, whole_number
 from lodestar.tallies.class_counts import ClassCounts, count_classes
+from lodestar.tallies.pairs import Cells
 from lodestar.tallies.tally import Tally
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 _MOST_DENSE_LABELS = 32_768
+_SHARES = {
+    Normalization.TRUE: "Share of the true label",
+    Normalization.PRED: "Share of the predicted label",
+    Normalization.ALL: "Share of all",
+}
 
 
 class Confusion(NamedTuple):
@@ -144,15 +156,88 @@ class ConfusionMatrix(Tally[ClassCounts]):
         :raises InputError: if ``n`` is not a whole number, or is negative.
         """
         n, counts = whole_number(n, "n", least=0), self._merged()
-        if counts is None:
-            return []
-        cells = counts.shown().cells
-        wrong = np.flatnonzero(cells.rows != cells.columns)
-        worst = wrong[np.lexsort((cells.columns[wrong], cells.rows[wrong], -cells.counts[wrong]))[:n]]
-        true, predicted = counts.labels[cells.rows[worst]], counts.labels[cells.columns[worst]]
-        return list(
-            map(Confusion, true.tolist(), predicted.tolist(), cells.counts[worst].astype(float).tolist())
+        return [] if counts is None else list(map(Confusion, *_named(counts.shown().cells, n)))
+
+    def __repr__(self) -> str:
+        return summary_of(self, self._merged())
+
+    def _table(self, table: Floats, labels: Sequence[Label], note: str = "") -> Table:
+        names = list(map(str, labels))
+        rows = [[name, *map(weight_text, row)] for name, row in zip(names, table.tolist(), strict=True)]
+        shades = divide(np.abs(table), np.abs(table).max(initial=0))
+        return Table(
+            ["true \N{DOWNWARDS ARROW} predicted \N{RIGHTWARDS ARROW}", *names], rows, (), shades, note
         )
+
+    def _repr_html_(self) -> str | None:
+        counts = self._merged()
+        if counts is None:
+            return None
+        places, note = abridged(len(counts.labels))
+        corner = self._of(counts.shown(counts.labels[places]))
+        return self._table(corner.to_array(), corner.labels, note).to_html()
+
+    def to_markdown(self) -> str:
+        """Write the whole matrix as a Markdown table.
+
+        :returns: the table; rows are the truth.
+        :raises InputError: for more labels than :meth:`to_array` accepts.
+        """
+        return self._table(self.to_array(), self.labels).to_markdown()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the matrix as plain JSON data; ``pandas.DataFrame(cm.to_dict()["rows"])`` makes a frame.
+
+        :returns: ``"labels"``, ``"total_weight"``, and under ``"rows"`` a dictionary with the keys
+            ``"true"``, ``"predicted"`` and ``"weight"`` for each cell that is not zero.
+        """
+        counts = self._merged()
+        rows = [] if counts is None else records(Confusion._fields, *_named(counts.shown().cells, None))
+        return {"labels": list(map(json_value, self.labels)), "total_weight": self.total_weight, "rows": rows}
+
+    def plot(
+        self,
+        ax: Axes | None = None,
+        *,
+        normalization: NormalizationLike = Normalization.NONE,
+        errors_only: bool = False,
+    ) -> Axes:
+        """Draw a heat map, as scikit-learn's ``ConfusionMatrixDisplay`` does. It needs matplotlib.
+
+        :param ax: the axes to draw on; by default those of a new figure that suits the number of labels.
+        :param normalization: what to divide the cells by.
+        :param errors_only: leave the diagonal out, so that the colours are spent on the mistakes.
+        :returns: the axes.
+        :raises InputError: if the matrix is empty, or has more labels than :meth:`to_array` accepts.
+        """
+        how, weighted = (
+            choice(Normalization, normalization, "normalization"),
+            self._counts().weights.dtype.kind == "f",
+        )
+        unit = _SHARES.get(how, "Weight" if weighted else "Samples")
+        names = list(map(str, self.labels))
+        return draw_heat_map(
+            ax, self.to_array(how), names, unit=unit, errors_only=flag(errors_only, "errors_only")
+        )
+
+
+def _named(cells: Cells, heaviest_mistakes: int | None) -> tuple[list[Any], list[Any], list[float]]:
+    """Return both labels and the weight of all cells in order, or of the heaviest mistakes."""
+    order = np.lexsort((cells.columns, cells.rows))
+    if heaviest_mistakes is not None:
+        order = order[cells.rows[order] != cells.columns[order]]
+        order = order[np.argsort(-cells.counts[order], kind="stable")[:heaviest_mistakes]]
+    true, predicted = cells.row_names[cells.rows[order]], cells.column_names[cells.columns[order]]
+    return true.tolist(), predicted.tolist(), cells.counts[order].astype(np.float64).tolist()
+
+
+def summary_of(tally: Any, counts: Any) -> str:
+    """Return the ``repr`` of a tally of labels."""
+    if counts is None:
+        return f"{type(tally).__name__}.empty()"
+    many = f" ({len(counts.labels):,})" if len(counts.labels) > 6 else ""
+    weight = weight_text(tally.total_weight)
+    return f"<{type(tally).__name__}: labels {preview(counts.labels)}{many}, total weight {weight}>"
 
 
 def _count(

@@ -41,7 +41,7 @@ class MatrixCounts:
     def outcomes(self) -> Outcomes:
         """Return the outcomes of each label."""
         negatives, extra, missed, hits = self.per_label.astype(np.float64)
-        return Outcomes(hits, extra, missed, lambda: negatives)
+        return Outcomes(hits, extra, missed, lambda: negatives, self.labels)
 
     def row_outcomes(self) -> Outcomes:
         """Return the outcomes within each kind of sample, to be averaged with ``weights``."""

@@ -7,16 +7,20 @@ from typing import Any, Self
 
 import numpy as np
 
-from lodestar.arrays import Data, Floats, Label
+from lodestar.arrays import Array, Data, Floats, Label
+from lodestar.display.tables import Table, abridged, records, weight_text
 from lodestar.errors import InputError
 from lodestar.inputs.matrices import LabelMatrices
 from lodestar.inputs.targets import read_targets
 from lodestar.options import flag
 from lodestar.tallies.class_counts import ClassCounts, count_classes
+from lodestar.tallies.confusion import summary_of
 from lodestar.tallies.marks import count_matrices
 from lodestar.tallies.matrix_counts import MatrixCounts
 from lodestar.tallies.saved import Saved
 from lodestar.tallies.tally import Tally
+
+_KEYS = ("label", "true_negatives", "false_positives", "false_negatives", "true_positives")
 
 
 class MultilabelConfusionMatrix(Tally[ClassCounts | MatrixCounts]):
@@ -104,6 +108,44 @@ class MultilabelConfusionMatrix(Tally[ClassCounts | MatrixCounts]):
         else:
             table = np.stack(counts.outcomes().table(), axis=-1)
         return table.reshape(-1, 2, 2)
+
+    def __repr__(self) -> str:
+        return summary_of(self, self._merged())
+
+    def _columns(self, places: Array | slice = slice(None)) -> list[list[Any]]:
+        counts = self._merged()
+        return (
+            [[]] * 5
+            if counts is None
+            else [x[places].tolist() for x in (counts.labels, *counts.outcomes().table())]
+        )
+
+    def _table(self, places: Array | slice = slice(None), note: str = "") -> Table:
+        rows = [
+            [str(label), *map(weight_text, weights)]
+            for label, *weights in zip(*self._columns(places), strict=True)
+        ]
+        return Table([key.replace("_", " ") for key in _KEYS], rows, note=note)
+
+    def _repr_html_(self) -> str:
+        return self._table(*abridged(len(self.labels))).to_html()
+
+    def to_markdown(self) -> str:
+        """Write the outcomes as a Markdown table.
+
+        :returns: the table, with one row per label.
+        """
+        return self._table().to_markdown()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the outcomes as plain JSON data; ``pandas.DataFrame(m.to_dict()["rows"])`` makes a frame.
+
+        :returns: ``"labels"``, ``"total_weight"``, and under ``"rows"`` a dictionary per label with the keys
+            ``"label"``, ``"true_negatives"``, ``"false_positives"``, ``"false_negatives"`` and
+            ``"true_positives"``.
+        """
+        rows = records(_KEYS, *self._columns())
+        return {"labels": [row["label"] for row in rows], "total_weight": self.total_weight, "rows": rows}
 
 
 def check_marks(matrices: LabelMatrices) -> None:

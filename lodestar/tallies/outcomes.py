@@ -19,6 +19,8 @@ class Outcomes:
     false_negatives: Floats
     count_true_negatives: Callable[[], Floats]
     """Few metrics need them, and they cost the most to get exactly."""
+    labels: Array | None = None
+    """What the last axis runs over, if it is labels."""
 
     @property
     def support(self) -> Floats:
@@ -41,22 +43,23 @@ class Outcomes:
         """
         return tuple(np.ldexp(np.array(self.table()), -np.frexp(total)[1][..., None]))
 
-    def map(self, change: Callable[[Floats], Floats]) -> Outcomes:
+    def map(self, change: Callable[[Floats], Floats], labels: Array | None = None) -> Outcomes:
         """Apply one change to all four."""
         return Outcomes(
             change(self.true_positives),
             change(self.false_positives),
             change(self.false_negatives),
             lambda: change(self.count_true_negatives()),
+            labels,
         )
 
-    def take(self, places: Array, total: Floats) -> Outcomes:
+    def take(self, labels: Array, places: Array, total: Floats) -> Outcomes:
         """Keep some classes. Place -1 is a label that never occurs: all samples are its true negatives."""
-        taken = self.map(lambda counts: counts.take(places, axis=-1))
+        taken = self.map(lambda counts: counts.take(places, axis=-1), labels)
         absent = places < 0
         if not np.count_nonzero(absent):
             return taken
-        filled = taken.map(lambda counts: np.where(absent, 0.0, counts))
+        filled = taken.map(lambda counts: np.where(absent, 0.0, counts), labels)
         filled.count_true_negatives = lambda: np.where(absent, total[..., None], taken.count_true_negatives())
         return filled
 

@@ -12,6 +12,7 @@ from lodestar.arrays import Label
 from lodestar.errors import InputError
 from lodestar.inputs.containers import unwrap
 from lodestar.inputs.groups import read_groups
+from lodestar.inputs.names import in_order
 from lodestar.inputs.partitions import is_partitioned, reduce_partitions
 from lodestar.inputs.weights import no_weight
 from lodestar.tallies.saved import Saved, load, save
@@ -196,7 +197,7 @@ def _frozen(value: Any) -> Any:
 
 
 def _add_groups(mappings: Sequence[dict[Any, Any]]) -> dict[Any, Any]:
-    keys = sorted({key for mapping in mappings for key in mapping})
+    keys = in_order({key for mapping in mappings for key in mapping})
     return {key: sum(mapping[key] for mapping in mappings if key in mapping) for key in keys}
 
 
@@ -219,7 +220,8 @@ def given_tally(first: object, *kinds: type[Kind], **beside: object) -> Kind | N
     for argument, value in beside.items():
         if value is not None:
             name = type(first).__name__
-            raise InputError(
-                f"{argument} cannot be given beside a {name}. Pass it to {name}.compute.", argument
+            advice = (
+                "Leave it out." if argument.startswith(("y_", "labels_")) else f"Pass it to {name}.compute."
             )
+            raise InputError(f"{argument} cannot be given beside a {name}. {advice}", argument)
     return first

@@ -1,0 +1,135 @@
+"""Curves and heat maps, drawn with matplotlib."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from lodestar.arrays import Array, Floats
+from lodestar.display.tables import weight_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's palette, without its yellow and black; dashes tell curves apart where colour cannot.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+_DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)))
+_STYLES: dict[str, dict[str, Any]] = {
+    "line": {},
+    "steps": {"drawstyle": "steps-post"},
+    "points": {"marker": "o"},
+}
+_MOST_TICKS = 60
+_MOST_ANNOTATED = 20
+
+
+def _new_axes(width: float, height: float) -> Axes:
+    try:
+        from matplotlib import pyplot
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            'Plots need matplotlib. Install it with "pip install matplotlib", or install Lodestar with its '
+            'plot extra: pip install ".[plot]" in a clone.',
+            name="matplotlib",
+        ) from error
+    return pyplot.subplots(figsize=(width, height), layout="constrained")[1]
+
+
+def _literal(text: str) -> str:
+    """Keep matplotlib from reading dollar signs as a formula, or a leading underscore as "hide this"."""
+    return "\N{ZERO WIDTH SPACE}" * text.startswith("_") + text.replace("$", r"\$")
+
+
+def draw_curve(
+    ax: Axes | None,
+    x: Array,
+    y: Array,
+    *,
+    label: str | None,
+    x_label: str,
+    y_label: str,
+    style: Literal["line", "steps", "points"] = "line",
+    reference: tuple[str, Any, Any] | None = None,
+    probit: bool = False,
+) -> Axes:
+    """Add a curve of two shares to ``ax``, in a style that the curves already there do not have."""
+    ax = _new_axes(4.8, 4.4) if ax is None else ax
+    earlier = sum(line.get_gid() == "lodestar-curve" for line in ax.lines)
+    if reference is not None and not earlier:
+        name, xs, ys = reference
+        ax.plot(xs, ys, color="0.55", linestyle=":", linewidth=1.2, label=name)
+    look: dict[str, Any] = {
+        "color": _COLOURS[earlier % len(_COLOURS)],
+        "linestyle": _DASHES[earlier % len(_DASHES)],
+    }
+    shown = None if label is None else _literal(str(label))
+    ax.plot(x, y, label=shown, gid="lodestar-curve", linewidth=1.8, markersize=5, **look, **_STYLES[style])
+    if probit:
+        _use_probit_scale(ax)
+    else:
+        ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    ax.set(xlabel=x_label, ylabel=y_label)
+    ax.set_box_aspect(1)
+    ax.grid(color="0.5", alpha=0.2)
+    if ax.get_legend_handles_labels()[0]:
+        ax.legend(loc="best" if len(x) < 100_000 else "lower center", frameon=False)
+    return ax
+
+
+def _use_probit_scale(ax: Axes) -> None:
+    """Space both axes as quantiles of the normal distribution, which straightens a DET curve."""
+    deviates = np.linspace(-6, 6, 2401)
+    shares = np.array([math.erfc(-z / math.sqrt(2)) / 2 for z in deviates])
+    scale = (lambda p: np.interp(p, shares, deviates), lambda z: np.interp(z, deviates, shares))
+    ax.set_xscale("function", functions=scale)
+    ax.set_yscale("function", functions=scale)
+    ticks = [0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99]
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_ticks(ticks, [f"{100 * tick:g}%" for tick in ticks])
+    ax.set(xlim=(0.0005, 0.995), ylim=(0.0005, 0.995))
+
+
+def draw_heat_map(
+    ax: Axes | None, table: Floats, names: Sequence[str], *, unit: str, errors_only: bool
+) -> Axes:
+    """Draw a square table whose rows are the truth; ``errors_only`` greys the diagonal out of the scale."""
+    size = len(names)
+    if ax is None:
+        side = min(11, max(4.2, 2.5 + 0.38 * min(size, _MOST_ANNOTATED), 2 + 0.17 * size))
+        ax = _new_axes(side + 1, side)
+    hidden = np.eye(size, dtype=bool) & errors_only
+    visible = np.where(hidden, 0, table)
+    low, high = min(0.0, visible.min()), float(visible.max()) or 1.0
+    cells = np.ma.masked_array(table, hidden)
+    image = ax.imshow(
+        cells, cmap="Oranges" if errors_only else "Blues", vmin=low, vmax=high, interpolation="nearest"
+    )
+    image.set_cmap(image.get_cmap().with_extremes(bad="0.75"))
+    bar = ax.figure.colorbar(image, ax=ax, label=f"{unit}, errors only" if errors_only else unit, shrink=0.8)
+    if high >= 1 and unit == "Samples":
+        bar.ax.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    points = 72 * min(ax.bbox.width, ax.bbox.height) / ax.figure.dpi / min(size, _MOST_TICKS)
+    font = min(10, max(5, 0.7 * points))
+    ticks = range(0, size, math.ceil(size / _MOST_TICKS))
+    texts = [
+        _literal(name if len(name) <= 28 else f"{name[:14]}…{name[-13:]}") for name in names[:: ticks.step]
+    ]
+    crowded = max(map(len, texts)) * font * 0.6 > points
+    ax.set_xticks(ticks, texts, fontsize=font, rotation=90 if crowded else 0)
+    ax.set_yticks(ticks, texts, fontsize=font)
+    ax.set(xlabel="Predicted label", ylabel="True label")
+    ax.grid(visible=False)
+    if size <= _MOST_ANNOTATED:
+        written = {
+            at: f"{x:.2f}" if unit.startswith("Share") else weight_text(x)
+            for at, x in np.ndenumerate(visible)
+            if x
+        }
+        font = min(10, 1.3 * points / max(map(len, written.values()), default=1))
+        for (row, column), text in written.items():
+            colour = "white" if visible[row, column] - low > 0.6 * (high - low) else "black"
+            ax.text(column, row, text, ha="center", va="center", color=colour, fontsize=font)
+    return ax
