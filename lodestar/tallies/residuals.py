@@ -1,0 +1,203 @@
+"""The one weighted reduction behind every regression metric.
+
+A result has one number per output: a scalar for a vector, and an array for a matrix. Callers switch NumPy's
+warnings off, because a NaN or an overflow is found in the result.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from functools import reduce
+from typing import Any, Literal
+
+import numpy as np
+
+from lodestar.arrays import Array, Floats, blocks
+from lodestar.inputs.column import Column
+from lodestar.inputs.numbers import check_finite
+from lodestar.inputs.regression import overflow
+from lodestar.inputs.sequences import EXACT_FLOATS
+from lodestar.inputs.weights import Weights, weights_at
+from lodestar.tallies.moments import Moments
+
+# A formula holds several temporaries at once, and BLAS would wake its threads for a longer product.
+_CELLS = 9984
+_ONES = np.ones(_CELLS)
+_FLOAT = _ONES.dtype
+
+
+def _low_bits(values: Any, floats: Floats) -> Any:
+    """Return what ``floats`` lost of 64-bit integers, or ``None`` if that is nothing."""
+    if values.itemsize < 8 or values.dtype.kind == "f" or np.vdot(floats, floats) < EXACT_FLOATS**2:
+        return None
+    # Without its last 11 bits, a 64-bit integer is exactly a double.
+    low = np.fmod(values, values.dtype.type(2048))
+    return ((values - low).astype(_FLOAT) - floats) + low
+
+
+def _by_column(values: Array) -> Literal["F", "K"]:
+    """Choose the layout of a temporary: NumPy is slow to broadcast or reduce across short rows."""
+    return "F" if values.ndim == 2 and values.shape[1] < 32 else "K"
+
+
+class Block:
+    """Some rows as float64. The arrays may be the caller's, so formulas never write to them."""
+
+    __slots__ = ("_error", "pred", "pred_rest", "true", "true_rest", "weights")
+
+    def __init__(self, true: Array, pred: Array, weights: Floats | None) -> None:
+        self.true, self.pred, self.weights = true, pred, weights
+        self._error: Floats | None = None
+        self.true_rest = self.pred_rest = None
+        if true.dtype is not _FLOAT:
+            self.true = true.astype(_FLOAT)
+            self.true_rest = _low_bits(true, self.true)
+        if pred.dtype is not _FLOAT:
+            self.pred = pred.astype(_FLOAT)
+            self.pred_rest = _low_bits(pred, self.pred)
+
+    def error(self) -> Floats:
+        """Return the truth minus the prediction, with the bits of long integers that doubles lack."""
+        if self._error is None:
+            self._error = self.true - self.pred
+            if self.true_rest is not None:
+                self._error += self.true_rest
+            if self.pred_rest is not None:
+                self._error -= self.pred_rest
+        return self._error
+
+    def sum(self, values: Floats) -> Any:
+        """Return the weighted sum of each column. A zero weight does not hide a NaN."""
+        weights = _ONES[: len(values)] if self.weights is None else self.weights
+        return weights.dot(values) if values.ndim == 1 else weights @ values
+
+    def sum_of_squares(self, values: Floats) -> Any:
+        """Return the weighted sum of each column's squares."""
+        return values.dot(values) if self.weights is None and values.ndim == 1 else self.sum(values * values)
+
+    def largest_error(self) -> Any:
+        """Return each column's largest absolute error, among the rows that have weight."""
+        sizes = np.abs(self.error(), order=_by_column(self.true))
+        if self.weights is not None:
+            np.multiply(sizes.T, self.weights != 0, out=sizes.T)
+        return sizes[sizes.argmax()] if sizes.ndim == 1 else sizes.max(axis=0)
+
+
+def all_finite(result: Any) -> bool:
+    """Tell whether a number, a pair of results or an array is free of NaN and infinity."""
+    if isinstance(result, float):
+        return math.isfinite(result)
+    if isinstance(result, tuple):
+        return all_finite(result[0]) and all_finite(result[1])
+    return bool(np.count_nonzero(np.isfinite(result)) == result.size)
+
+
+class Residuals:
+    """Truth and predictions in memory. It answers what a tally of them would, computing only that."""
+
+    __slots__ = ("_whole", "names", "pred", "samples", "total", "true", "weights")
+
+    def __init__(self, true: Column, pred: Column, weights: Weights | None, names: list[Any] | None) -> None:
+        self.true, self.pred, self.weights, self.names = true, pred, weights, names
+        self.samples = len(true.values)
+        self.total: float = self.samples if weights is None else weights.total
+        self._whole = None
+        if true.values.size <= _CELLS:
+            self._whole = Block(true.values, pred.values, None if weights is None else weights[:])
+
+    def blocks(self) -> Iterator[tuple[slice, Block]]:
+        """Yield the rows in pieces that stay in the processor's cache."""
+        true, pred, weights = self.true.values, self.pred.values, self.weights
+        outputs = true.size // len(true)
+        # Very few rows at a time would waste each cache line of a column-major matrix.
+        step = max(_CELLS // outputs, min(256, 2**17 // outputs), 1)
+        for rows in blocks(len(true), step):
+            yield rows, self._whole or Block(true[rows], pred[rows], weights_at(weights, rows))
+
+    def reduce(self, measure: Callable[[Block], Any], join: Callable[[Any, Any], Any] = np.add) -> Any:
+        """Measure each block and join the results, which must show any NaN or infinity in the data."""
+        if self._whole is not None:
+            result = measure(self._whole)
+        else:
+            result = reduce(join, (measure(block) for _, block in self.blocks()))
+        return result if all_finite(result) else self.explained().reduce(measure, join)
+
+    def explained(self) -> Residuals:
+        """Raise for the cause of a result that is not finite, unless rows without weight may be to blame."""
+        check_finite(self.true)
+        check_finite(self.pred)
+        if self.weights is None or np.count_nonzero(self.weights.values) in (0, self.samples):
+            raise overflow()
+        rows = np.flatnonzero(self.weights.values)
+        weights = Weights(self.weights.values[rows], self.total, self.weights.least)
+        return Residuals(self.true.take(rows), self.pred.take(rows), weights, self.names)
+
+    def against(self, constant: Any) -> Residuals:
+        """Return the residuals of a model that predicts one value per output."""
+        true = self.true.values
+        same = np.full(true.shape, constant) if self._whole else np.broadcast_to(constant, true.shape)
+        return Residuals(self.true, Column("y_true", same), self.weights, self.names)
+
+    def mean(self, loss: Callable[[Block], Floats]) -> Any:
+        """Return the weighted mean of a loss."""
+        return self.reduce(lambda block: block.sum(loss(block))) / self.total
+
+    def squared(self) -> Any:
+        """Return the weighted sum of the squared errors."""
+        return self.reduce(lambda block: block.sum_of_squares(block.error()))
+
+    def absolute(self) -> Any:
+        """Return the weighted sum of the absolute errors."""
+        return self.reduce(lambda block: block.sum(np.abs(block.error())))
+
+    def largest(self) -> Any:
+        """Return the largest absolute error of a row with weight."""
+        return self.reduce(Block.largest_error, np.maximum)
+
+    def true_moments(self) -> Moments:
+        """Return the moments of the truth."""
+        anchor, row = self._anchor()
+        origin, order = anchor.true[row], _by_column(anchor.true)
+        # A constant that no double holds has deviations of zero too, if they start from its lost bits.
+        rest = None if anchor.true_rest is None else anchor.true_rest[row]
+
+        def deviations(block: Block) -> Any:
+            near = np.subtract(block.true, origin, order=order)
+            return near if block.true_rest is None else near + block.true_rest
+
+        return self._moments(origin, rest, deviations)
+
+    def error_moments(self) -> Moments:
+        """Return the moments of the errors."""
+        anchor, row = self._anchor()
+        origin, order = anchor.error()[row], _by_column(anchor.true)
+        return self._moments(origin, None, lambda block: np.subtract(block.error(), origin, order=order))
+
+    def _anchor(self) -> tuple[Block, int]:
+        """Find a row with weight, as a block and a position in it."""
+        row = 0
+        if self.weights is not None:
+            weights = self.weights.values
+            row = int(weights.argmax() if self.total > 0 else weights.argmin())
+        if self._whole is not None:
+            return self._whole, row
+        return Block(self.true.values[row : row + 1], self.pred.values[row : row + 1], None), 0
+
+    def _moments(self, origin: Any, offset: Any, deviations: Callable[[Block], Floats]) -> Moments:
+        def sums(block: Block) -> tuple[Any, Any]:
+            values = deviations(block) if offset is None else deviations(block) - offset
+            return block.sum(values), block.sum_of_squares(values)
+
+        first, second = self.reduce(sums, _add_pairs)
+        if self.weights is None or (self.weights.least >= 0 and self.total):
+            # One pass loses few digits unless the origin is an outlier. Then a second one starts at the mean.
+            far = first * (first / self.total) > 0.95 * second
+            if far.any() if far.ndim else far:
+                offset = first / self.total + (0 if offset is None else offset)
+                first, second = self.reduce(sums, _add_pairs)
+        return Moments(origin, 0 * origin if offset is None else offset, first, second)
+
+
+def _add_pairs(ours: tuple[Any, Any], theirs: tuple[Any, Any]) -> tuple[Any, Any]:
+    return ours[0] + theirs[0], ours[1] + theirs[1]
