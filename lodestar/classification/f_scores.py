@@ -12,7 +12,8 @@ from lodestar.options import Averaging, AveragingLike, ZeroDivision, ZeroDivisio
 from lodestar.tallies.outcomes import Outcomes
 
 
-def _f_beta(beta: float) -> Rate:
+def f_beta_rate(beta: float) -> Rate:
+    """Return the rate that weighs recall ``beta`` times as much as precision."""
     beta = real_number(beta, "beta", least=0)
     if beta > 1e50:  # recall to the last bit, and the square could overflow
         return RECALL._replace(name="F-beta")
@@ -28,7 +29,7 @@ def _f_beta(beta: float) -> Rate:
     )
 
 
-F1_RATE = _f_beta(1)
+F1_RATE = f_beta_rate(1)
 
 
 class F1:
@@ -169,7 +170,9 @@ class FBeta:
         :raises InputError: if the input is invalid, or ``average`` does not suit it.
         :raises UndefinedMetricError: if a value is undefined and ``zero_division="raise"``.
         """
-        return _f_beta(beta).score(y_true, y_pred, labels, pos_label, average, sample_weight, zero_division)
+        return f_beta_rate(beta).score(
+            y_true, y_pred, labels, pos_label, average, sample_weight, zero_division
+        )
 
     @overload
     @staticmethod
@@ -207,4 +210,4 @@ class FBeta:
         :raises InputError: if the input is invalid.
         :raises UndefinedMetricError: if a value is undefined and ``zero_division="raise"``.
         """
-        return _f_beta(beta).per_class(y_true, y_pred, labels, sample_weight, zero_division)
+        return f_beta_rate(beta).per_class(y_true, y_pred, labels, sample_weight, zero_division)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 
 from lodestar.arrays import Array, Data, Floats
+from lodestar.classification.averaging import terms_of
 from lodestar.classification.counting import LabelTally, label_counts
 from lodestar.classification.f_scores import F1_RATE
 from lodestar.classification.precision_recall import PRECISION, RECALL
@@ -94,23 +95,21 @@ class ClassificationReport:
             "macro avg": mean_of_defined(rates),
             "weighted avg": mean_of_defined(rates, support),
         }
-        accuracy, whole_support = None, counts.weights.dtype.kind == "i"
+        accuracy = None
         if isinstance(counts, ClassCounts):
             if counts.view is None or (positions(counts.names, counts.view) >= 0).all():
                 accuracy = float(means["micro avg"][2])
-            # scikit-learn prints counts as 2.0 when no prediction at all is right, and the text must match.
-            whole_support &= bool(
-                outcomes.true_positives.any() or counts.outcomes(counts.names).true_positives.any()
-            )
         else:
-            means["samples avg"] = [rate.mean(counts, Averaging.SAMPLES, undefined) for rate in _RATES]
+            means["samples avg"] = [
+                rate.mean(terms_of(counts, Averaging.SAMPLES), undefined) for rate in _RATES
+            ]
         total = float(support.sum())
         averages = tuple(
             ReportRow(name, float(p), float(r), float(f1), total) for name, (p, r, f1) in means.items()
         )
         shown = counts.labels if target_names is None else _target_names(target_names, len(counts.labels))
         return ClassificationReport(
-            averages, accuracy, shown, np.concatenate([rates, support[None]]), whole_support
+            averages, accuracy, shown, np.concatenate([rates, support[None]]), counts.are_integers()
         )
 
     @property

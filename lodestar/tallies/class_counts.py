@@ -58,6 +58,20 @@ class ClassCounts:
         """How many numbers are stored."""
         return self.pairs.size
 
+    def are_integers(self) -> bool:
+        """Tell whether scikit-learn gives these outcomes as integers: unweighted, and with a right sample."""
+        pairs = self.pairs
+        right = pairs.rows == pairs.columns if isinstance(pairs, Cells) else pairs.diagonal()
+        return self.weights.dtype.kind == "i" and bool(np.count_nonzero(right))
+
+    def table(self) -> Floats:
+        """Return the pairs as a new dense table."""
+        if not isinstance(self.pairs, Cells):
+            return self.pairs.astype(np.float64)
+        table = np.zeros((len(self.names), len(self.names)))
+        table[self.pairs.rows, self.pairs.columns] = self.pairs.counts
+        return table
+
     def compact(self) -> ClassCounts:
         """Return the same counts in a form worth keeping: a large table is mostly zeros."""
         return self if len(self.names) <= 32 else ClassCounts(self.names, self.cells, self.view, self.scale)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from lodestar.arrays import Data, Floats, Label, sum_by_index
+from lodestar.arrays import Data, Floats, Label
 from lodestar.display.plots import draw_heat_map
 from lodestar.display.tables import Table, abridged, json_value, records, weight_text
 from lodestar.division import divide
@@ -137,15 +137,11 @@ class ConfusionMatrix(Tally[ClassCounts]):
                 "Count with labels=[...] to show some of them, or call top_confusions.",
                 "labels",
             )
-        cells = counts.shown().cells
-        values = cells.counts
+        table = counts.shown().table()
         if how is not Normalization.NONE:
-            share_of = {Normalization.TRUE: cells.rows, Normalization.PRED: cells.columns}.get(
-                how, 0 * cells.rows
-            )
-            values = divide(values, sum_by_index(share_of, values, size)[share_of])
-        table = np.zeros((size, size))
-        table[cells.rows, cells.columns] = values
+            axis = {Normalization.TRUE: 1, Normalization.PRED: 0}.get(how)
+            sums = table.sum(axis=axis, keepdims=True)
+            table /= np.where(sums == 0, np.inf, sums)
         return table
 
     def top_confusions(self, n: int = 10) -> list[Confusion]:

@@ -38,6 +38,10 @@ class MatrixCounts:
         """How many numbers are stored."""
         return len(self.labels) + len(self.weights)
 
+    def are_integers(self) -> bool:
+        """Tell whether scikit-learn gives these outcomes as integers: when they are unweighted."""
+        return self.per_label.dtype.kind == "i"
+
     def outcomes(self) -> Outcomes:
         """Return the outcomes of each label."""
         negatives, extra, missed, hits = self.per_label.astype(np.float64)

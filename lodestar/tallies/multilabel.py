@@ -11,8 +11,9 @@ from lodestar.arrays import Array, Data, Floats, Label
 from lodestar.display.tables import Table, abridged, records, weight_text
 from lodestar.errors import InputError
 from lodestar.inputs.matrices import LabelMatrices
+from lodestar.inputs.partitions import in_whole_rows
 from lodestar.inputs.targets import read_targets
-from lodestar.options import flag
+from lodestar.options import flag, whole_number
 from lodestar.tallies.class_counts import ClassCounts, count_classes
 from lodestar.tallies.confusion import summary_of
 from lodestar.tallies.marks import count_matrices
@@ -52,6 +53,10 @@ class MultilabelConfusionMatrix(Tally[ClassCounts | MatrixCounts]):
             one class per sample.
         """
         count = partial(_count, labels=labels, label_count=label_count, samplewise=samplewise)
+        if label_count is not None:
+            y_true, y_pred = (
+                in_whole_rows(y, whole_number(label_count, "label_count")) for y in (y_true, y_pred)
+            )
         return cls._compute(count, y_true=y_true, y_pred=y_pred, sample_weight=sample_weight)
 
     @classmethod
