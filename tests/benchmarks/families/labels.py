@@ -79,6 +79,12 @@ CASES = [
         view=lambda ratios: (ratios.positive, ratios.negative),
     ),
     report(TEN),
+    case(
+        "ClassificationReport.compute",
+        "precision_recall_fscore_support",
+        TEN,
+        view=lambda result: list(zip(*result.rows, strict=True))[1:],
+    ),
 ]
 
 
