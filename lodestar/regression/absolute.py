@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 from typing import Any, overload
 
-import numpy as np
-
 from lodestar.arrays import Data, Floats
 from lodestar.regression.quantiles import quantile_bounds
 from lodestar.regression.scoring import Metric, Multioutput
@@ -15,9 +13,7 @@ from lodestar.tallies.residuals import Residuals
 
 
 def _median_absolute(data: Residuals) -> Any:
-    sizes = np.empty(data.true.values.shape[::-1])
-    for rows, block in data.blocks():
-        np.abs(block.error().T, out=sizes[..., rows])
+    sizes = data.error_sizes()
     if not math.isfinite(sizes.item(sizes.argmax())):
         return _median_absolute(data.explained())
     lower, upper = quantile_bounds(sizes, data.weights, 0.5)

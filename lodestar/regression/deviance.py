@@ -16,18 +16,20 @@ from lodestar.regression.scoring import Metric, Multioutput, skill
 from lodestar.regression.squared import mean_squared
 from lodestar.tallies.residuals import Block, Residuals
 
-_TINY = np.finfo(np.float64).tiny
+# Added to a ratio of 0, it makes 0 × log 0 equal 0.
+_TINY = float(np.finfo(np.float64).tiny)
 
 
-def _half_deviance(block: Block, power: float) -> Any:
-    """Work from the ratio of truth to prediction, so that a perfect prediction costs exactly nothing."""
+def _summed(block: Block, power: float) -> Any:
+    """Sum the deviance from the ratio of truth to prediction, so a perfect prediction costs exactly 0."""
     ratio, rest = block.true / block.pred, 2 - power
     if power == 1:
-        return block.pred * (ratio * np.log(np.maximum(ratio, _TINY)) - (ratio - 1))
+        return 2 * block.sum(block.pred * (ratio * np.log(ratio + _TINY) - (ratio - 1)))
     if power == 2:
-        return (ratio - 1) - np.log(ratio)
-    grown = np.expm1(rest * np.log(np.maximum(ratio, 0) if power < 0 else ratio))
-    return block.pred**rest * (grown - rest * (ratio - 1)) / ((1 - power) * rest)
+        return 2 * block.sum((ratio - 1) - np.log(ratio))
+    grown = np.expm1(rest * np.log(ratio.clip(0, np.inf) if power < 0 else ratio))
+    scaled = block.sum(block.pred**rest * (grown - rest * (ratio - 1)))
+    return 2 * scaled / ((1 - power) * rest) + 0.0  # never -0.0
 
 
 def _deviance(data: Residuals, power: Any) -> Any:
@@ -43,7 +45,7 @@ def _deviance(data: Residuals, power: Any) -> Any:
     if power >= 1:
         check_above(data.true, 0, metric, or_equal=power < 2)
     check_above(data.pred, 0, metric)
-    return 2 * data.mean(lambda block: _half_deviance(block, power))
+    return data.reduce(lambda block: _summed(block, power)) / data.total
 
 
 def _d2_tweedie(data: Residuals, power: Any) -> Any:
@@ -60,7 +62,7 @@ def _d2_tweedie(data: Residuals, power: Any) -> Any:
             "Pass power=0.",
             "y_true",
         )
-    baseline = 2 * data.against(mean).mean(lambda block: _half_deviance(block, float(power)))
+    baseline = data.reduce(lambda block: _summed(block.against(mean), float(power))) / data.total
     return skill("D2", data, loss, baseline * varies)
 
 

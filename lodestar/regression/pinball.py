@@ -10,21 +10,25 @@ from lodestar.arrays import Data, Floats
 from lodestar.options import real_number
 from lodestar.regression.quantiles import quantile_bounds
 from lodestar.regression.scoring import Metric, Multioutput, skill
-from lodestar.tallies.residuals import Residuals
+from lodestar.tallies.residuals import Block, Residuals
+
+
+def _loss(block: Block, alpha: float) -> Any:
+    return np.maximum(alpha * block.error(), (alpha - 1) * block.error())
 
 
 def _pinball(data: Residuals, alpha: Any) -> Any:
     alpha = real_number(alpha, "alpha", 0, 1)
-    return data.mean(lambda block: np.maximum(alpha * block.error(), (alpha - 1) * block.error()))
+    return data.mean(lambda block: _loss(block, alpha))
 
 
 def _d2_pinball(data: Residuals, alpha: Any) -> Any:
-    loss = _pinball(data, alpha)
+    loss, alpha = _pinball(data, alpha), float(alpha)
     if alpha in (0, 1):  # the least or the greatest value has no loss
         return skill("D2", data, loss, 0 * loss)
     # Every value between the bounds has the same loss.
-    best, _ = quantile_bounds(data.true.values.T.copy(), data.weights, float(alpha))
-    return skill("D2", data, loss, _pinball(data.against(best), alpha))
+    best, _ = quantile_bounds(data.true.values.T.copy(), data.weights, alpha)
+    return skill("D2", data, loss, data.mean(lambda block: _loss(block.against(best), alpha)))
 
 
 PINBALL = Metric("PinballLoss", _pinball)

@@ -14,8 +14,10 @@ from lodestar.tallies.residuals import Block, Residuals
 _EPSILON = np.finfo(np.float64).eps
 
 
-def _share_missed(block: Block) -> Floats:
-    return np.abs(block.error()) / np.maximum(np.abs(block.true), _EPSILON)
+def _share_missed(block: Block) -> Any:
+    size = np.abs(block.true)
+    size[size < _EPSILON] = _EPSILON
+    return np.abs(block.error()) / size
 
 
 def _log_gap(block: Block) -> Any:

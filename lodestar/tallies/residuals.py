@@ -7,23 +7,24 @@ warnings off, because a NaN or an overflow is found in the result.
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import Any, Literal
 
 import numpy as np
 
-from lodestar.arrays import Array, Floats, blocks
+from lodestar.arrays import BLOCK, Array, Floats, blocks
 from lodestar.inputs.column import Column
 from lodestar.inputs.numbers import check_finite
 from lodestar.inputs.regression import overflow
 from lodestar.inputs.sequences import EXACT_FLOATS
-from lodestar.inputs.weights import Weights, weights_at
+from lodestar.inputs.weights import Weights
 from lodestar.tallies.moments import Moments
 
 # A formula holds several temporaries at once, and BLAS would wake its threads for a longer product.
-_CELLS = 9984
-_ONES = np.ones(_CELLS)
+_ROWS = 9984
+_ONES = np.ones(_ROWS)
 _FLOAT = _ONES.dtype
 
 
@@ -67,6 +68,12 @@ class Block:
                 self._error -= self.pred_rest
         return self._error
 
+    def against(self, constant: Any) -> Block:
+        """Return the same rows for a model that predicts one value per output."""
+        block = Block(self.true, constant, self.weights)
+        block.true_rest = self.true_rest
+        return block
+
     def sum(self, values: Floats) -> Any:
         """Return the weighted sum of each column. A zero weight does not hide a NaN."""
         weights = _ONES[: len(values)] if self.weights is None else self.weights
@@ -74,7 +81,9 @@ class Block:
 
     def sum_of_squares(self, values: Floats) -> Any:
         """Return the weighted sum of each column's squares."""
-        return values.dot(values) if self.weights is None and values.ndim == 1 else self.sum(values * values)
+        if self.weights is None and values.flags.f_contiguous:
+            return values.dot(values) if values.ndim == 1 else np.vecdot(values.T, values.T)
+        return self.sum(values * values)
 
     def largest_error(self) -> Any:
         """Return each column's largest absolute error, among the rows that have weight."""
@@ -103,24 +112,39 @@ class Residuals:
         self.samples = len(true.values)
         self.total: float = self.samples if weights is None else weights.total
         self._whole = None
-        if true.values.size <= _CELLS:
+        if true.values.size <= _ROWS:
             self._whole = Block(true.values, pred.values, None if weights is None else weights[:])
 
-    def blocks(self) -> Iterator[tuple[slice, Block]]:
+    def blocks(self) -> Iterator[Block]:
         """Yield the rows in pieces that stay in the processor's cache."""
         true, pred, weights = self.true.values, self.pred.values, self.weights
-        outputs = true.size // len(true)
-        # Very few rows at a time would waste each cache line of a column-major matrix.
-        step = max(_CELLS // outputs, min(256, 2**17 // outputs), 1)
+        step = _ROWS
+        if true.ndim == 2:
+            # Very few rows at a time would waste each cache line of a column-major matrix.
+            least = min(512, 2**18 // true.shape[1]) if true.flags.f_contiguous else 0
+            step = min(_ROWS, max(BLOCK // true.shape[1], least, 1))
+            # NumPy copies runs shorter than its buffer. The caller's errstate restores the size.
+            np.setbufsize(256)
         for rows in blocks(len(true), step):
-            yield rows, self._whole or Block(true[rows], pred[rows], weights_at(weights, rows))
+            yield Block(true[rows], pred[rows], None if weights is None else weights[rows])
 
-    def reduce(self, measure: Callable[[Block], Any], join: Callable[[Any, Any], Any] = np.add) -> Any:
+    def error_sizes(self) -> Floats:
+        """Return every absolute error, with a row per output."""
+        if self._whole is not None:
+            sizes: Floats = np.abs(self._whole.error().T, order="C")
+            return sizes
+        sizes, start = np.empty(self.true.shape[::-1]), 0
+        for block in self.blocks():
+            np.abs(block.error().T, out=sizes[..., start : start + len(block.true)])
+            start += len(block.true)
+        return sizes
+
+    def reduce(self, measure: Callable[[Block], Any], join: Callable[[Any, Any], Any] = operator.add) -> Any:
         """Measure each block and join the results, which must show any NaN or infinity in the data."""
         if self._whole is not None:
             result = measure(self._whole)
         else:
-            result = reduce(join, (measure(block) for _, block in self.blocks()))
+            result = reduce(join, map(measure, self.blocks()))
         return result if all_finite(result) else self.explained().reduce(measure, join)
 
     def explained(self) -> Residuals:
@@ -132,12 +156,6 @@ class Residuals:
         rows = np.flatnonzero(self.weights.values)
         weights = Weights(self.weights.values[rows], self.total, self.weights.least)
         return Residuals(self.true.take(rows), self.pred.take(rows), weights, self.names)
-
-    def against(self, constant: Any) -> Residuals:
-        """Return the residuals of a model that predicts one value per output."""
-        true = self.true.values
-        same = np.full(true.shape, constant) if self._whole else np.broadcast_to(constant, true.shape)
-        return Residuals(self.true, Column("y_true", same), self.weights, self.names)
 
     def mean(self, loss: Callable[[Block], Floats]) -> Any:
         """Return the weighted mean of a loss."""
@@ -192,7 +210,7 @@ class Residuals:
         first, second = self.reduce(sums, _add_pairs)
         if self.weights is None or (self.weights.least >= 0 and self.total):
             # One pass loses few digits unless the origin is an outlier. Then a second one starts at the mean.
-            far = first * (first / self.total) > 0.95 * second
+            far = first * (first / self.total) > 0.98 * second
             if far.any() if far.ndim else far:
                 offset = first / self.total + (0 if offset is None else offset)
                 first, second = self.reduce(sums, _add_pairs)

@@ -1,0 +1,85 @@
+"""Metrics of predicted numbers."""
+
+import pandas as pd
+from sklearn.metrics import r2_score
+
+from lodestar import R2, MeanAbsoluteError
+from tests.benchmarks.cases import Case, Peer, Target
+from tests.benchmarks.inputs import Input, targets
+
+MILLION = 1_000_000
+ONE, THREE, MANY = targets(), targets(3), targets(200)
+GROUPED = Input(
+    "1,000 groups",
+    lambda rng, rows: ONE.make(rng, rows) | {"groups": rng.integers(0, min(1000, rows // 20), rows)},
+)
+
+
+def r2_by_group(y_true, y_pred, groups):
+    frame = pd.DataFrame({"true": y_true, "pred": y_pred})
+    return frame.groupby(groups).apply(lambda rows: r2_score(rows["true"], rows["pred"])).to_numpy()
+
+
+DEFINITIONS = [r2_by_group]
+
+
+def case(metric, function, data=ONE, options=""):
+    arguments = f"(y_true, y_pred, {options}{', ' * bool(options)}sample_weight=w)"
+    return Case(f"{metric}.score{arguments}", function + arguments, data, 10_000 if data is MANY else MILLION)
+
+
+MSE = case("MeanSquaredError", "mean_squared_error")
+MAE = case("MeanAbsoluteError", "mean_absolute_error")
+R_SQUARED = case("R2", "r2_score")
+MEDIAN = case("MedianAbsoluteError", "median_absolute_error")
+PER_GROUP = Case(
+    "ErrorSums.per_group(y_true, y_pred, groups)",
+    "r2_by_group(y_true, y_pred, groups)",
+    GROUPED,
+    view=lambda tallies: [R2.score(sums) for sums in tallies.values()],
+    against="pandas and scikit-learn",
+)
+
+CASES = [
+    MSE,
+    MAE,
+    R_SQUARED,
+    MEDIAN,
+    case("MeanSquaredError", "mean_squared_error", MANY),
+    case("RootMeanSquaredError", "root_mean_squared_error", THREE),
+    case("R2", "r2_score", THREE, "multioutput='variance_weighted'"),
+    case("R2", "r2_score", MANY),
+    case("ExplainedVariance", "explained_variance_score"),
+    case("MedianAbsoluteError", "median_absolute_error", MANY),
+    Case("MaxError.score(y_true, y_pred)", "max_error(y_true, y_pred)", ONE),
+    case("MeanAbsolutePercentageError", "mean_absolute_percentage_error"),
+    case("MeanSquaredLogError", "mean_squared_log_error"),
+    case("RootMeanSquaredLogError", "root_mean_squared_log_error", THREE),
+    case("PinballLoss", "mean_pinball_loss", options="alpha=0.9"),
+    case("TweedieDeviance", "mean_tweedie_deviance", options="power=1.3"),
+    case("PoissonDeviance", "mean_poisson_deviance"),
+    case("GammaDeviance", "mean_gamma_deviance"),
+    case("D2Tweedie", "d2_tweedie_score", options="power=1.5"),
+    case("D2Pinball", "d2_pinball_score", options="alpha=0.9"),
+    case("D2AbsoluteError", "d2_absolute_error_score", THREE),
+    Case(
+        "ErrorSums.compute(y_true, y_pred, sample_weight=w)",
+        "r2_score(y_true, y_pred, sample_weight=w), mean_absolute_error(y_true, y_pred, sample_weight=w)",
+        ONE,
+        view=lambda sums: (R2.score(sums), MeanAbsoluteError.score(sums)),
+    ),
+]
+
+
+def rapidstats(function):
+    return [Peer("rapidstats", f"rapidstats.metrics.{function}(y_true, y_pred)", "polars")]
+
+
+TARGETS = [
+    Target("mean squared error", MSE, MILLION, 3, peers=rapidstats("mean_squared_error"), headline=True),
+    Target("mean absolute error", MAE, MILLION, 3),
+    Target("R²", R_SQUARED, MILLION, 3, peers=rapidstats("r2")),
+    Target("median absolute error", MEDIAN, MILLION, 4),
+    Target("mean squared error, the cost of a call", MSE, 100, 30),
+    Target("error sums of 1,000 groups", PER_GROUP, MILLION, 20),
+]
