@@ -1,0 +1,93 @@
+"""Indexes that set the spread of clusters about their centroids against the gaps between the centroids."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lodestar.arrays import BLOCK, Array, Data, Floats, blocks, sum_by_index
+from lodestar.clustering.distances import Distance, named_tiles
+from lodestar.inputs.column import Column
+from lodestar.inputs.features import read_clustered
+from lodestar.inputs.numbers import dense
+
+# Centroids that are this much closer than their clusters are wide differ by rounding alone.
+_COINCIDENT = 1e-12
+
+
+class CalinskiHarabasz:
+    """The variance between clusters over the variance within them."""
+
+    @staticmethod
+    def score(features: Data, labels: Data) -> float:
+        """Return the variance ratio, as scikit-learn's ``calinski_harabasz_score`` does.
+
+        :param features: a row of numbers for each sample.
+        :param labels: the cluster of each sample.
+        :returns: a value from 0 up; higher is better. It is 1 if no cluster has any spread.
+        :raises InputError: if the input is invalid, or there is one cluster, or one for each sample.
+        """
+        codes, sizes, centroids, squares = _spread(features, labels)
+        centroids -= sizes @ centroids / len(codes)
+        between, within = float(np.add.reduce(sizes @ centroids**2)), float(np.add.reduce(squares))
+        return between * (len(codes) - len(sizes)) / (within * (len(sizes) - 1)) if within else 1.0
+
+
+class DaviesBouldin:
+    """How much each cluster blurs into the one that it is hardest to tell from."""
+
+    @staticmethod
+    def score(features: Data, labels: Data) -> float:
+        """Return the Davies–Bouldin index, as scikit-learn's ``davies_bouldin_score`` does.
+
+        :param features: a row of numbers for each sample.
+        :param labels: the cluster of each sample.
+        :returns: a value from 0 up; lower is better. Two clusters with one centroid are not compared.
+        :raises InputError: if the input is invalid, or there is one cluster, or one for each sample.
+        """
+        codes, sizes, centroids, squares = _spread(features, labels)
+        radii, worst = sum_by_index(codes, np.sqrt(squares), len(sizes)) / sizes, np.zeros(len(sizes))
+        for rows, columns, gaps in named_tiles(Column("features", centroids), Distance.EUCLIDEAN):
+            widths = radii[rows, None] + radii[columns]
+            gaps[gaps <= _COINCIDENT * widths] = np.inf
+            ratios = widths / gaps
+            worst[rows] = np.maximum(worst[rows], ratios.max(axis=1))
+            worst[columns] = np.maximum(worst[columns], ratios.max(axis=0))
+        return float(np.add.reduce(worst)) / len(worst)
+
+
+class _Spread(NamedTuple):
+    codes: Array
+    sizes: Array
+    centroids: Floats
+    """Measured from one of the samples."""
+    squares: Floats
+    """Each sample's squared distance from its centroid."""
+
+
+def _spread(features: Any, labels: Any) -> _Spread:
+    """Measure each cluster from one of its members: equal samples then have no spread, wherever they lie."""
+    data = read_clustered(features, labels)
+    matrix, codes, count = data.rescaled(), data.codes, len(data.sizes)
+    members = np.empty(count, dtype=np.intp)
+    members[codes] = np.arange(len(codes))
+    anchors = dense(matrix.take(members)).values.astype(np.float64, copy=False)
+
+    def offsets() -> Iterator[tuple[slice, Floats]]:
+        for rows in blocks(len(codes), max(BLOCK // matrix.shape[1], count)):
+            block = anchors.take(codes[rows], axis=0)
+            yield rows, np.subtract(dense(matrix.take(rows)).values, block, out=block)
+
+    shifts, squares = np.zeros(anchors.shape), np.empty(len(codes))
+    for rows, block in offsets():
+        if count <= 32:
+            shifts += (codes[rows] == np.arange(count)[:, None]).astype(np.float64) @ block
+        else:
+            shifts += sum_by_index(codes[rows], block.T, count).T
+    shifts /= data.sizes[:, None]
+    for rows, block in offsets():
+        block -= shifts.take(codes[rows], axis=0)
+        squares[rows] = np.einsum("ij,ij->i", block, block)
+    return _Spread(codes, data.sizes, anchors - anchors[0] + shifts, squares)

@@ -1,0 +1,108 @@
+"""The arguments of a ranking metric: for each query, a row of relevance and a row of scores."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from lodestar.arrays import BLOCK, Array, Floats, blocks
+from lodestar.errors import InputError
+from lodestar.inputs.alignment import check_not_empty, check_rows, matched_columns
+from lodestar.inputs.column import Column, Entries
+from lodestar.inputs.containers import unwrap
+from lodestar.inputs.labels import as_labels
+from lodestar.inputs.matrices import absence_mark, read_matrices
+from lodestar.inputs.numbers import check_finite, dense, read_numbers
+from lodestar.inputs.weights import Weights, read_weights
+
+# What y_true may hold: 0/1 or -1/1, whole numbers, numbers from zero up, or any finite numbers.
+Relevance = Literal["marks", "grades", "gains", "signed gains"]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Rankings:
+    """Two dense or sparse matrices of one shape, in the caller's dtypes, and a weight for each row."""
+
+    relevance: Column
+    scores: Column
+    weights: Weights | None
+
+    @property
+    def width(self) -> int:
+        """The number of items in a row."""
+        return self.scores.shape[1]
+
+    def per_row(self, formula: Callable[[Array, Array], Array]) -> Floats:
+        """Apply ``formula(relevance, scores)`` to dense, row-major blocks of rows."""
+        values = np.empty(self.scores.shape[0])
+        for rows in blocks(len(values), max(1, BLOCK // self.width)):
+            values[rows] = formula(_block(self.relevance, rows), _block(self.scores, rows))
+        return values
+
+    def mean(self, formula: Callable[[Array, Array], Array]) -> float:
+        """Return the weighted mean of a formula's value for each row."""
+        values, weights = self.per_row(formula), self.weights
+        if weights is None:
+            return float(np.add.reduce(values)) / len(values)
+        # Dividing by the same sum, taken in the same way, makes a mean of ones exactly 1.
+        shares = weights[:] / weights.total
+        return float(np.add.reduce(values * shares) / np.add.reduce(shares))
+
+
+def _block(matrix: Column, rows: slice) -> Array:
+    values = matrix.values[rows] if matrix.entries is None else dense(matrix.take(rows)).values
+    return np.ascontiguousarray(values)
+
+
+def read_rankings(y_true: Any, y_score: Any, sample_weight: Any, relevance: Relevance) -> Rankings:
+    """Read the relevance and the scores of the same items. Scores may be infinite."""
+    true, scores = unwrap(y_true, "y_true"), read_numbers(y_score, "y_score")
+    check_not_empty(true)
+    _check_matrix(scores)
+    check_rows(true, scores)
+    weights = read_weights(sample_weight, true, scores)
+    true = _marks_of_tags(true, scores) if true.tags else read_numbers(true, "y_true")
+    _check_matrix(true)
+    _check_relevance(true, relevance)
+    check_finite(scores, allow_infinity=True)
+    return Rankings(true, matched_columns(true, scores)[0], weights)
+
+
+def _check_matrix(column: Column) -> None:
+    if len(column.shape) < 2 or column.shape[1] < 2:
+        raise InputError(
+            f"{column.argument} has shape {column.shape}, but a ranking needs a row per query and at least "
+            "two items in it. Pass a single query as a list of one row.",
+            column.argument,
+        )
+
+
+def _check_relevance(true: Column, relevance: Relevance) -> None:
+    values = true.values
+    if values.dtype.kind == "b":
+        return
+    if relevance in ("gains", "signed gains"):
+        check_finite(true)
+    else:
+        as_labels(true)
+    if relevance == "gains" and values.min(initial=0) < 0:
+        true.refuse(values < 0, "has {value} at {where}, but NDCG needs relevance of 0 or more. Shift it.")
+    if relevance == "marks" and absence_mark(true) is None:
+        true.refuse(
+            (values != 0) & (values != 1),
+            "has {value} at {where}, but a label matrix holds only 0 and 1, or only -1 and 1. "
+            "Pass y_true > 0, or use Ndcg for grades.",
+        )
+
+
+def _marks_of_tags(tags: Column, scores: Column) -> Column:
+    """Return sets of tags as a sparse matrix over the score columns, which they name or number."""
+    height, width = scores.shape
+    nothing = Entries(np.zeros(height + 1, dtype=np.intp), np.empty(0, dtype=np.intp), width)
+    columns = Column(scores.argument, np.empty(0, dtype=bool), header=scores.header, entries=nothing)
+    rows, places = np.divmod(read_matrices(tags, columns, None).true, width)
+    entries = Entries(rows.searchsorted(np.arange(height + 1)), places, width)
+    return Column(tags.argument, np.ones(len(places), dtype=bool), entries=entries)
