@@ -1,0 +1,290 @@
+"""The arguments of a score metric, read together: which class each score speaks for."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from lodestar.arrays import BLOCK, Array, Floats, blocks
+from lodestar.division import warn
+from lodestar.errors import InputError
+from lodestar.inputs.alignment import check_not_empty, check_rows, flattened, matched_columns
+from lodestar.inputs.codes import sorted_codes
+from lodestar.inputs.column import Column
+from lodestar.inputs.containers import unwrap
+from lodestar.inputs.labels import as_labels, check_view, positive_label, read_view
+from lodestar.inputs.matrices import absence_mark, read_matrices
+from lodestar.inputs.names import as_names, plain, positions, preview, same_names, union
+from lodestar.inputs.numbers import check_finite, dense, read_numbers
+from lodestar.inputs.weights import Weights, read_weights
+
+# As pos_label, asks for scikit-learn's rule: where no convention applies, the greater of two labels.
+GREATER: Any = object()
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Scored:
+    """Samples with their scores, none of which is NaN."""
+
+    truth: Array
+    """Beside one score per sample, whether the sample is positive. Beside a matrix, the column of its
+    class, or a boolean matrix of its labels."""
+    score: Column
+    classes: Array
+    """The label of each column; beside one score per sample, the sorted labels."""
+    positive: Any
+    """The label that a single score speaks for."""
+    weights: Weights | None
+    low: float
+    high: float
+    """No score lies outside ``[low, high]``."""
+
+    @property
+    def total(self) -> float:
+        """The weight of all samples."""
+        return len(self.truth) if self.weights is None else self.weights.total
+
+    def row_blocks(self) -> list[slice]:
+        """Cut the rows into blocks whose scores fit in the cache."""
+        return blocks(len(self.truth), BLOCK // math.prod(self.score.shape[1:]) + 1)
+
+    def floats(self, rows: slice) -> Floats:
+        """Return the scores of some rows, which must not be written to."""
+        return self.score.values[rows].astype(np.float64, copy=False)
+
+    def column(self, place: int) -> Scored:
+        """Return one column's class against all others."""
+        truth = self.truth[:, place] if self.truth.ndim == 2 else self.truth == place
+        score = Column(self.score.argument, self.score.values[:, place])
+        return Scored(truth, score, self.classes, self.classes[place], self.weights, self.low, self.high)
+
+    def against_rest(self, pos_label: Any) -> Scored:
+        """Return the positive class against all others, with one score per sample."""
+        if self.score.values.ndim == 1:
+            return self
+        self.check_one_label_each()
+        positive = _positive(self.classes, pos_label)
+        return self.column(self.classes.tolist().index(positive))
+
+    def check_one_label_each(self) -> None:
+        """Refuse a label matrix."""
+        if self.truth.ndim == 2:
+            raise InputError(
+                "y_true has several labels per sample, but this needs one. Score each column on its own; "
+                "if the rows are one-hot, take their argmax.",
+                "y_true",
+            )
+
+    def check_every_class_scored(self) -> None:
+        """Refuse data in which the score of some sample's own class is unknown."""
+        self.check_one_label_each()
+        if self.score.values.ndim == 1 and len(self.classes) > 2:
+            raise _needs_columns(self.classes, self.score.argument, "")
+
+
+def read_scores(
+    y_true: Any,
+    y_score: Any,
+    sample_weight: Any,
+    labels: Any,
+    pos_label: Any,
+    argument: str = "y_score",
+    *,
+    partial: bool = False,
+    columns: bool = False,
+) -> Scored:
+    """Read labels or a label matrix, their scores and their weights.
+
+    A ``partial`` data set may be empty, weigh nothing, or lack the positive class among several others.
+    With ``columns``, one score per sample is refused.
+    """
+    true, score = flattened(unwrap(y_true, "y_true")), flattened(dense(read_numbers(y_score, argument)))
+    if not partial:
+        check_not_empty(true)
+    check_rows(true, score)
+    weights, view = read_weights(sample_weight, true, score, partial=partial), read_view(labels)
+    if not score.values.size:
+        if true.shape[0]:
+            raise InputError(f"{argument} has no columns. Pass a score for each class.", argument)
+        return Scored(np.empty(0, dtype=bool), score, as_names([]), None, weights, 0, 0)
+    low, high = extremes(score.values)
+    if low != low:
+        check_finite(score, allow_infinity=True)
+    if len(true.shape) == 2:
+        return Scored(*_label_matrix(true, score, view), None, weights, low, high)
+    codes, names = _classes(as_labels(true))
+    if view is not None:
+        _check_labels_cover(view, names)
+    if score.values.ndim == 2:
+        score, classes = _named_columns(score, names, view)
+        if pos_label is not None and pos_label is not GREATER:
+            positive_label(classes, pos_label)
+        if codes.dtype == bool or not same_names(names, classes):
+            codes = positions(names, classes).take(codes)
+        return Scored(codes, score, classes, None, weights, low, high)
+    classes = names if view is None else union([view])[0]
+    if columns:
+        raise _needs_columns(classes, argument, ", or call score")
+    if len(classes) > 2 and (pos_label is None or pos_label is GREATER):
+        raise _needs_columns(classes, argument, ", or name the class that it scores in pos_label")
+    positive = _positive(classes[:1] if partial and pos_label is not None else classes, pos_label)
+    present = names.tolist()
+    if codes.dtype != bool or present[1:] != [positive]:
+        codes = codes == (present.index(positive) if positive in present else -1)
+    return Scored(codes, score, classes, positive, weights, low, high)
+
+
+def extremes(values: Array) -> tuple[float, float]:
+    """Return the least and the greatest value, which are NaN if any is."""
+    if values.size < 2048:  # a reduction takes longer to set up than these take to run
+        return values.item(values.argmin()), values.item(values.argmax())
+    return values.min().item(), values.max().item()
+
+
+def _classes(true: Column) -> tuple[Array, Array]:
+    """Return each sample's position among the sorted labels, and the labels. Two take two comparisons."""
+    values = true.values
+    if true.names is not None or values.dtype.kind not in "biuf":
+        return sorted_codes(true)
+    is_other = values != values[0]
+    other = is_other.argmax()
+    if not other:
+        return is_other, as_names(values[:1])
+    if np.count_nonzero(values == values[other]) < np.count_nonzero(is_other):
+        return sorted_codes(true)
+    if values[other] > values[0]:
+        return is_other, as_names(values[: other + 1 : other])
+    return ~is_other, as_names(values[other::-other])
+
+
+def has_positive_by_convention(names: Array) -> bool:
+    """Tell whether the labels are 0 and 1, -1 and 1, or booleans."""
+    present = set(names.tolist())
+    return present <= {0, 1} or present <= {-1, 1}
+
+
+def _positive(classes: Array, pos_label: Any) -> Any:
+    if pos_label is GREATER:
+        pos_label = None if has_positive_by_convention(classes) else union([classes])[0][-1]
+    return positive_label(classes, pos_label)
+
+
+def _needs_columns(classes: Array, argument: str, other_way: str) -> InputError:
+    return InputError(
+        f"There are {len(classes)} classes, {preview(classes)}, but {argument} has one score per sample. "
+        f"Pass a column for each class{other_way}.",
+        argument,
+    )
+
+
+def _check_labels_cover(view: Array, names: Array) -> None:
+    if len(view) < 2:
+        raise InputError(f"labels is {preview(view)}. Name every class, which is at least two.", "labels")
+    if len(names) and not same_names(view, names):
+        check_view(view, names[0])
+        unnamed = positions(names, view) < 0
+        if unnamed.any():
+            raise InputError(
+                f"y_true has {preview(names[unnamed])}, which labels={preview(view)} lacks. "
+                "Name every class in labels.",
+                "labels",
+            )
+
+
+def _named_columns(score: Column, names: Array, view: Array | None) -> tuple[Column, Array]:
+    """Return the scores and the class of each column, for data whose sorted labels are ``names``."""
+    width, classes = score.shape[1], names if view is None else view
+    # A frame that was given no column names numbers them, which says no more than an array does.
+    header = None if score.header == list(range(width)) else score.header
+    if view is None and len(names) < width:
+        if header is not None and set(names.tolist()) <= set(header):
+            classes = union([as_names([plain(name) for name in header])])[0]
+        elif width == 2 and has_positive_by_convention(names):
+            classes = np.array([-1 if -1 in names.tolist() else 0, 1])
+    if len(classes) != width:
+        source = "y_true has" if view is None else "labels names"
+        raise InputError(
+            f"{score.argument} has {width} columns, but {source} {len(classes)} classes, {preview(classes)}. "
+            "Pass a column for each class, and name the class of each column in labels.",
+            score.argument if view is None else "labels",
+        )
+    if header is not None:
+        wanted = Column("labels", score.values[:0], header=classes.tolist())
+        score = replace(matched_columns(wanted, score)[0], rounding=score.rounding)
+    return score, classes
+
+
+def _label_matrix(true: Column, score: Column, view: Array | None) -> tuple[Array, Column, Array]:
+    """Return a boolean matrix, the scores of its cells, and the label of each column."""
+    if score.values.ndim == 1:
+        raise InputError(
+            f"y_true has several labels per sample, but {score.argument} has one score. Pass a score for "
+            "each label; if the rows of y_true are one-hot, take their argmax.",
+            score.argument,
+        )
+    if true.tags:
+        tags = read_matrices(true, true, None)
+        if view is not None:
+            _check_labels_cover(view, tags.names)
+        score, classes = _named_columns(score, tags.names, view)
+        rows, columns = np.divmod(tags.true, max(1, len(tags.names)))
+        marks = np.zeros(score.shape, dtype=bool)
+        marks[rows, positions(tags.names, classes)[columns]] = True
+        return marks, score, classes
+    true = as_labels(dense(true))
+    if absence_mark(true) is None:
+        raise InputError(
+            "y_true holds values other than 0 and 1 (or -1 and 1), so its columns are several multiclass "
+            "outputs. Score each column on its own.",
+            "y_true",
+        )
+    score, header = matched_columns(true, score)
+    classes = np.arange(score.shape[1]) if header is None else as_names([plain(name) for name in header])
+    marks = true.decoded() == 1
+    if view is None:
+        return marks, score, classes
+    places = positions(view, classes)
+    if (places < 0).any():
+        problem = f"labels names {preview(view[places < 0])}, but the columns are {preview(classes)}."
+        raise InputError(problem, "labels")
+    return marks[:, places], Column(score.argument, score.values[:, places]), view
+
+
+def check_probabilities(scored: Scored, *, sums_must_hold: bool = True) -> Scored:
+    """Refuse scores outside [0, 1], and rows that do not sum to 1 (or warn, unless ``sums_must_hold``)."""
+    scored.check_one_label_each()
+    score, values = scored.score, scored.score.values
+    if scored.low < 0 or scored.high > 1:
+        score.refuse(
+            (values < 0) | (values > 1),
+            "has {value} at {where}, which is not a probability. If these are logits, apply a sigmoid or "
+            "a softmax.",
+        )
+    if values.ndim == 1:
+        return scored
+    tolerance, ones = _sum_tolerance(score), np.ones(values.shape[1])
+    for rows in scored.row_blocks():
+        sums = scored.floats(rows).dot(ones)
+        low, high = extremes(sums)
+        if max(1 - low, high - 1) > tolerance:
+            row = int((np.abs(sums - 1) > tolerance).argmax())
+            message = (
+                f"Row {rows.start + row} of {score.argument} sums to {sums[row]:.7g}, not to 1. "
+                "Pass the probability of every class, or divide each row by its sum."
+            )
+            if sums_must_hold:
+                raise InputError(message, score.argument)
+            warn(message, UserWarning)
+            break
+    return scored
+
+
+def _sum_tolerance(score: Column) -> float:
+    """Return how far rounding can take a row's sum; doubles often hold what was computed in float32."""
+    dtype = score.values.dtype
+    if dtype.kind != "f" or dtype.itemsize >= 8:
+        return 1e-5
+    return max(4e-4, 4 * score.rounding, 4 * float(np.finfo(dtype).eps))

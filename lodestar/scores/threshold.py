@@ -1,0 +1,203 @@
+"""Choosing the score from which a sample is called positive."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from lodestar.arrays import Array, Data, Label
+from lodestar.classification.agreement import BalancedAccuracy
+from lodestar.classification.losses import HammingLoss, ZeroOneLoss
+from lodestar.errors import InputError
+from lodestar.inputs.names import plain
+from lodestar.inputs.scores import Scored
+from lodestar.options import flag, real_number
+from lodestar.scores.counting import read
+from lodestar.scores.sweeping import Sweeper, bound_pos_label
+from lodestar.tallies.score_table import ScoreTable
+
+Metric: TypeAlias = Callable[..., Any] | Literal["youden"]
+# A metric, with the least and the most that it may be.
+Bound: TypeAlias = tuple[Callable[..., Any], float, float]
+
+# Values this close, relative to their size, differ by rounding alone.
+_ROUNDING = 1e-13
+
+
+class Sweep(NamedTuple):
+    """A metric at each threshold, from the highest threshold to the lowest."""
+
+    values: Array
+    thresholds: Array
+
+
+class Best(NamedTuple):
+    """A threshold and the metric's value there: numbers, or arrays with one entry per label."""
+
+    threshold: Any
+    value: Any
+
+
+class Threshold:
+    """Label metrics of the rule ``score >= threshold``."""
+
+    @staticmethod
+    def sweep(
+        metric: Metric,
+        y_true: Data | ScoreTable,
+        y_score: Data | None = None,
+        *,
+        labels: Data | None = None,
+        pos_label: Label | None = None,
+        sample_weight: Data | None = None,
+        **options: Any,
+    ) -> Sweep:
+        """Score a label metric at every threshold, as scikit-learn's ``metric_at_thresholds`` does.
+
+        :param metric: a label metric's ``score``, ``"youden"``, or a function of ``(y_true, y_pred)``.
+        :param y_true: the true labels, or a score table in place of both.
+        :param y_score: each sample's score for the positive class, or a column for each class.
+        :param labels: all classes, in the order of the columns; by default those that occur, sorted.
+        :param pos_label: the positive class. The metric sees it as 1, and all others as 0.
+        :param sample_weight: one weight per sample.
+        :param options: passed on to the metric, such as ``beta=2``.
+        :returns: the named arrays ``(values, thresholds)``, for each distinct score from the highest down.
+        :raises InputError: if the input is invalid, or the positive class is not known.
+        """
+        function = _function(metric, "metric")
+        pos_label = _pos_label(function, pos_label, y_true)
+        data = read(y_true, y_score, sample_weight, labels, pos_label, one_column=True)
+        sweeper = Sweeper(
+            data.against_rest(pos_label) if isinstance(data, Scored) else data, also_nothing=False
+        )
+        return Sweep(sweeper.values(function, options), sweeper.thresholds)
+
+    @staticmethod
+    def best(
+        metric: Metric,
+        y_true: Data | ScoreTable,
+        y_score: Data | None = None,
+        *,
+        at_least: Mapping[Any, float] | None = None,
+        at_most: Mapping[Any, float] | None = None,
+        minimize: bool | None = None,
+        strict: bool = True,
+        labels: Data | None = None,
+        pos_label: Label | None = None,
+        sample_weight: Data | None = None,
+        **options: Any,
+    ) -> Best:
+        """Find the threshold at which a label metric is best; scikit-learn has no such function.
+
+        :param metric: a label metric's ``score``, ``"youden"``, or a function of ``(y_true, y_pred)``.
+        :param y_true: the true labels or label matrix, or a score table in place of both.
+        :param y_score: each sample's score for the positive class, or a column for each class or label.
+        :param at_least: the least that other metrics may be, such as ``{Precision.score: 0.9}``.
+        :param at_most: the most that other metrics may be.
+        :param minimize: whether lower is better; by default only for Lodestar's losses.
+        :param strict: whether to raise if no threshold qualifies; otherwise both results are NaN.
+        :param labels: all classes, in the order of the columns; by default those that occur, sorted.
+        :param pos_label: the positive class. The metric sees it as 1, and all others as 0.
+        :param sample_weight: one weight per sample.
+        :param options: passed on to ``metric``, such as ``beta=2``.
+        :returns: the named pair ``(threshold, value)``; arrays for a label matrix or more than two columns.
+        :raises InputError: if the input is invalid, or no threshold qualifies.
+        """
+        function, strict = _function(metric, "metric"), flag(strict, "strict")
+        lower = _is_loss(function) if minimize is None else flag(minimize, "minimize")
+        bounds = [(other, limit, math.inf) for other, limit in _limits(at_least, "at_least")]
+        bounds += [(other, -math.inf, limit) for other, limit in _limits(at_most, "at_most")]
+        pos_label = _pos_label(function, pos_label, y_true)
+        data = read(y_true, y_score, sample_weight, labels, pos_label, one_column=pos_label is not None)
+
+        def choose(one_class: Any, subject: str = "") -> Best:
+            sweeper = Sweeper(one_class, also_nothing=True)
+            values = _numbers(sweeper.values(function, options), "metric")
+            merits = np.where(_allowed(sweeper, bounds), -values if lower else values, math.nan)
+            top = np.fmax.reduce(merits)
+            if math.isnan(top):
+                if strict:
+                    raise _none_qualifies(subject, bool(np.isnan(values).all()), at_least)
+                return Best(math.nan, math.nan)
+            place = int((merits >= _nudged(top, -1)).argmax())
+            return Best(sweeper.threshold(place), float(values[place]))
+
+        if not isinstance(data, Scored):
+            return choose(data)
+        several = data.truth.ndim == 2 or data.score.values.shape[1:] > (2,)
+        if pos_label is not None or not several:
+            return choose(data.against_rest(pos_label))
+        found = [choose(data.column(i), f" for {plain(name)!r}") for i, name in enumerate(data.classes)]
+        return Best(*map(np.array, zip(*found, strict=True)))
+
+
+def _function(metric: object, argument: str) -> Callable[..., Any]:
+    if isinstance(metric, str) and metric == "youden":
+        return partial(BalancedAccuracy.score, adjusted=True)
+    if isinstance(metric, type) or not callable(metric):
+        shown = f"the class {metric.__name__}" if isinstance(metric, type) else f"a {type(metric).__name__}"
+        raise InputError(
+            f"{argument} takes a method such as F1.score, 'youden', or a function of (y_true, y_pred), "
+            f"not {repr(metric) if isinstance(metric, str) else shown}.",
+            argument,
+        )
+    return metric
+
+
+def _pos_label(metric: object, pos_label: Any, y_true: object) -> Any:
+    """Return the positive class, which the metric may have been bound to."""
+    bound, is_table = bound_pos_label(metric), isinstance(y_true, ScoreTable)
+    given = y_true.pos_label if isinstance(y_true, ScoreTable) else pos_label
+    if bound is not None and given is not None and bound != given:
+        raise InputError(
+            f"The metric is bound to pos_label={bound!r}, but the scores are for {given!r}.", "pos_label"
+        )
+    return bound if pos_label is None and not is_table else pos_label
+
+
+def _is_loss(metric: object) -> bool:
+    return getattr(metric, "func", metric) in (HammingLoss.score, ZeroOneLoss.score)
+
+
+def _limits(limits: object, argument: str) -> list[tuple[Callable[..., Any], float]]:
+    if limits is None:
+        return []
+    if not isinstance(limits, Mapping):
+        raise InputError(
+            f"{argument} must map metrics to numbers, as {{Precision.score: 0.9}} does.", argument
+        )
+    return [(_function(metric, argument), real_number(limit, argument)) for metric, limit in limits.items()]
+
+
+def _numbers(values: Array, argument: str) -> Array:
+    if values.ndim != 1 or values.dtype.kind not in "biuf":
+        raise InputError(f"Each function in {argument} must return one number to compare.", argument)
+    return values.astype(np.float64, copy=False)
+
+
+def _nudged(value: float, direction: int) -> float:
+    return value + direction * _ROUNDING * abs(value) if math.isfinite(value) else value
+
+
+def _allowed(sweeper: Sweeper, bounds: list[Bound]) -> Any:
+    allowed: Any = True
+    for metric, least, most in bounds:
+        values = _numbers(sweeper.values(metric, {}), "at_least" if most == math.inf else "at_most")
+        allowed = allowed & (values >= _nudged(least, -1)) & (values <= _nudged(most, 1))
+    return allowed
+
+
+def _none_qualifies(subject: str, undefined: bool, at_least: object) -> InputError:
+    if undefined:
+        problem, argument = (
+            f"The metric is undefined at every threshold{subject}. Pass both classes",
+            "y_true",
+        )
+    else:
+        argument = "at_least" if at_least else "at_most"
+        problem = f"No threshold{subject} meets {argument}. Loosen it"
+    return InputError(f"{problem}, or pass strict=False to get NaN.", argument)

@@ -1,0 +1,149 @@
+"""The score table."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from lodestar.arrays import Array, Data, Floats, Label
+from lodestar.inputs.labels import positive_label
+from lodestar.inputs.names import union
+from lodestar.inputs.scores import read_scores
+from lodestar.tallies.score_counts import ScoreCounts, at_or_above, below, count_scores
+from lodestar.tallies.tally import Tally
+
+_NOTHING = ScoreCounts(np.empty(0), None, np.empty(0), np.empty(0), np.empty(0))
+
+
+class ScoreTable(Tally[ScoreCounts]):
+    """The positive and the negative weight at each distinct score, from the highest score to the lowest."""
+
+    __slots__ = ()
+    _restored = staticmethod(ScoreCounts.restored)
+
+    @classmethod
+    def compute(
+        cls,
+        y_true: Data,
+        y_score: Data,
+        *,
+        labels: Data | None = None,
+        pos_label: Label | None = None,
+        sample_weight: Data | None = None,
+    ) -> Self:
+        """Sort and count the scores, as scikit-learn's ``confusion_matrix_at_thresholds`` does.
+
+        :param y_true: the true label of each sample.
+        :param y_score: each sample's score for the positive class, or a column for each class.
+        :param labels: all classes, in the order of the columns; by default those that occur, sorted.
+        :param pos_label: the positive class; all others are negative.
+        :param sample_weight: one weight per sample.
+        :returns: a tally that the score metrics, curves and thresholds accept in place of the data.
+        :raises InputError: if the input is invalid, or the positive class is not known.
+        """
+        count = partial(_count, labels=labels, pos_label=pos_label)
+        return cls._compute(count, y_true=y_true, y_score=y_score, sample_weight=sample_weight)
+
+    @classmethod
+    def per_group(
+        cls,
+        y_true: Data,
+        y_score: Data,
+        groups: Data,
+        *,
+        labels: Data | None = None,
+        pos_label: Label | None = None,
+        sample_weight: Data | None = None,
+    ) -> dict[Any, Self]:
+        """Count each group of samples apart.
+
+        :param y_true: the true label of each sample.
+        :param y_score: each sample's score for the positive class, or a column for each class.
+        :param groups: each sample's group: one column, or several as a frame or a list of columns.
+        :param labels: all classes, in the order of the columns; needed if a group may lack one of those.
+        :param pos_label: the positive class; all others are negative.
+        :param sample_weight: one weight per sample.
+        :returns: a table for each group, in sorted order. With several columns the keys are tuples.
+        :raises InputError: if the input is invalid, or a group is missing.
+        """
+        count = partial(_count, labels=labels, pos_label=pos_label)
+        return cls._per_group(count, groups, y_true=y_true, y_score=y_score, sample_weight=sample_weight)
+
+    def _counts(self) -> ScoreCounts:
+        counts = super()._counts()
+        # Only all batches together can show that pos_label is none of the classes.
+        positive_label(counts.classes, counts.positive)
+        return counts
+
+    @property
+    def _rows(self) -> ScoreCounts:
+        return self._merged() or _NOTHING
+
+    @property
+    def pos_label(self) -> Label:
+        """The positive class; ``None`` in an empty table."""
+        label: Label = self._rows.positive
+        return label
+
+    @property
+    def total_weight(self) -> float:
+        """The weight of all samples: their number, if no weights were given."""
+        return float(self._rows.weights.sum())
+
+    @property
+    def thresholds(self) -> Array:
+        """The distinct scores, highest first: float64, unless that would round an integer."""
+        return self._rows.scores.copy()
+
+    @property
+    def positives(self) -> Floats:
+        """The weight of the positive samples that have exactly each score."""
+        return self._rows.positives.astype(np.float64)
+
+    @property
+    def negatives(self) -> Floats:
+        """The weight of the negative samples that have exactly each score."""
+        return self._rows.negatives.astype(np.float64)
+
+    @property
+    def true_positives(self) -> Floats:
+        """The positive weight at or above each threshold."""
+        return at_or_above(self._rows.positives)
+
+    @property
+    def false_positives(self) -> Floats:
+        """The negative weight at or above each threshold."""
+        return at_or_above(self._rows.negatives)
+
+    @property
+    def false_negatives(self) -> Floats:
+        """The positive weight below each threshold."""
+        return below(self._rows.positives)
+
+    @property
+    def true_negatives(self) -> Floats:
+        """The negative weight below each threshold."""
+        return below(self._rows.negatives)
+
+    def __repr__(self) -> str:
+        rows = self._merged()
+        if rows is None:
+            return "ScoreTable.empty()"
+        return (
+            f"ScoreTable({rows.size:,} distinct scores, pos_label={rows.positive!r}, "
+            f"positives={rows.positives.sum():.12g}, negatives={rows.negatives.sum():.12g})"
+        )
+
+
+def _count(
+    y_true: Any, y_score: Any, sample_weight: Any, *, labels: Any, pos_label: Any, partial: bool = False
+) -> ScoreCounts | None:
+    scored = read_scores(y_true, y_score, sample_weight, labels, pos_label, partial=partial)
+    if not len(scored.truth):
+        return None
+    counts = count_scores(scored.against_rest(pos_label))
+    if scored.score.values.ndim == 2:
+        counts.classes = union([counts.classes])[0]
+    return counts

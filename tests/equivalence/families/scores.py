@@ -1,0 +1,327 @@
+"""Metrics of scores and probabilities, their curves and thresholds."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from sklearn.metrics import f1_score, precision_score, recall_score
+
+from lodestar import InputError
+from tests.equivalence.cases import (
+    Case,
+    binary_scores,
+    multiclass_scores,
+    multilabel_scores,
+    scored,
+    seeded,
+    vary,
+    weighted,
+)
+from tests.equivalence.rows import Difference, Raises, Row
+
+TITLE = "Scores and curves"
+ORDER = 30
+
+
+def expected_calibration_error(y_true, y_proba, n_bins=10, sample_weight=None):
+    """The gap in each bin, weighted by the bin's share. Several classes are judged by the likeliest."""
+    if y_proba.ndim == 2:
+        y_true, y_proba = y_true == np.unique(y_true)[y_proba.argmax(axis=1)], y_proba.max(axis=1)
+    weights = np.ones(len(y_true)) if sample_weight is None else sample_weight
+    bins = np.digitize(y_proba, np.linspace(0, 1, n_bins + 1)[1:-1], right=True)
+    return sum(abs((weights * (y_true - y_proba))[bins == b].sum()) for b in range(n_bins)) / weights.sum()
+
+
+def best_f1(y_true, y_score, **options):
+    """The highest F1 that any threshold gives."""
+    return max(f1_score(y_true, y_score >= t, **options) for t in np.unique(y_score))
+
+
+def best_recall(y_true, y_score, least_precision, **options):
+    """The highest recall among the thresholds that are precise enough."""
+    rules = [y_score >= t for t in np.unique(y_score)]
+    precise = [rule for rule in rules if precision_score(y_true, rule, **options) >= least_precision]
+    return max(recall_score(y_true, rule, **options) for rule in precise)
+
+
+DEFINITIONS = [expected_calibration_error, best_f1, best_recall]
+
+
+def as_logits(case):
+    chance = case.data["y_score"].clip(1e-9, 1 - 1e-9)
+    return replace(
+        case, name=f"{case.name}, logits", data=case.data | {"y_score": np.log(chance / (1 - chance))}
+    )
+
+
+def long_cases():
+    """Enough samples to be sorted as packed keys."""
+    rng = seeded("long scores")
+    chance = rng.random(3000)
+    y_true = (rng.random(3000) < chance).astype(int)
+    return [scored("long", y_true, chance), scored("long and tied", y_true, chance.round(2))]
+
+
+PLAIN = binary_scores() + long_cases()
+CHANCES = weighted(PLAIN)
+BINARY = CHANCES + weighted([as_logits(case) for case in PLAIN])
+NAMED = [scored("two names", ["ill", "well", "ill", "well"], [0.9, 0.6, 0.4, 0.4], pos_label="ill")]
+ONE_OF_THREE = [scored("one of three", [0, 1, 2, 2, 1], [0.1, 0.6, 0.5, 0.9, 0.2], pos_label=2)]
+ONE_CLASS = [scored("no positive", [0, 0, 0], [0.1, 0.5, 0.5]), scored("no negative", [1, 1], [0.2, 0.7])]
+CLASSES, MATRICES = weighted(multiclass_scores()), weighted(multilabel_scores())
+ABSENT = [
+    scored("absent class", [0, 0, 2], [[0.5, 0.3, 0.2], [0.2, 0.2, 0.6], [0.1, 0.4, 0.5]], labels=[0, 1, 2])
+]
+# scikit-learn takes a millisecond for each row or threshold of these.
+FEW_ROWS, FEW_SCORES = MATRICES[:6], weighted([binary_scores()[1]])
+FULL_ROWS = [scored("mixed rows", [[1, 0, 0], [1, 1, 0], [0, 1, 1]], [[3, 3, 1], [1, 2, 2], [5, 4, 6]])]
+POOLED = ["micro", "macro", "weighted"]
+TWO_CLASSES = vary(BINARY + NAMED, drop_intermediate=[False, True])
+CURVES = TWO_CLASSES + ONE_OF_THREE
+PROBABILITIES = CHANCES + CLASSES + ABSENT
+POINTS = [
+    Case(name, {"x": x, "y": y})
+    for name, x, y in [
+        ("rising", np.sort(seeded("x").random(50)), seeded("y").random(50)),
+        ("falling", [3, 2, 2, 0], [1, 4, 2, 5]),
+    ]
+]
+
+
+def row(function, method, cases, **details):
+    arguments = "(y_true, y_score, **options)"
+    return Row(function + arguments, method + arguments, cases, **details)
+
+
+ROWS = [
+    Row(
+        "confusion_matrix_at_thresholds(y_true, y_score, **options)",
+        "[(t := ScoreTable.compute(y_true, y_score, **options)).true_negatives, t.false_positives, "
+        "t.false_negatives, t.true_positives, t.thresholds]",
+        BINARY + NAMED + ONE_OF_THREE + ONE_CLASS,
+        scale=100,
+    ),
+    row(
+        "roc_auc_score",
+        "RocAuc.score",
+        vary(BINARY, max_fpr=[None, 0.1, 0.75])
+        + ONE_CLASS
+        + vary(MATRICES, average=POOLED, max_fpr=[None, 0.4])
+        + vary(weighted(FULL_ROWS) + FEW_ROWS[:1], average=["samples"], max_fpr=[None, 0.4]),
+        note="For two classes and label matrices. An undefined area is NaN, with no warning by default.",
+    ),
+    Row(
+        'roc_auc_score(y_true, y_score, multi_class="ovr", **options)',
+        "RocAuc.score(y_true, y_score, **options)",
+        vary(CLASSES + ABSENT, average=POOLED),
+    ),
+    Row(
+        'roc_auc_score(y_true, y_score, multi_class="ovo", **options)',
+        'RocAuc.score(y_true, y_score, strategy="ovo", **options)',
+        vary(multiclass_scores() + ABSENT, average=["macro", "weighted"]),
+    ),
+    Row(
+        'roc_auc_score(y_true, y_score, multi_class="ovr", average=None, **options)',
+        "RocAuc.per_class(y_true, y_score, **options)",
+        CLASSES + ABSENT + MATRICES,
+    ),
+    row(
+        "average_precision_score",
+        "AveragePrecision.score",
+        BINARY
+        + NAMED
+        + ONE_CLASS
+        + vary(CLASSES + MATRICES, average=POOLED)
+        + vary(FEW_ROWS + CLASSES[3:4], average=["samples"]),
+    ),
+    Row(
+        "average_precision_score(y_true, y_score, average=None, **options)",
+        "AveragePrecision.per_class(y_true, y_score, **options)",
+        CLASSES + MATRICES,
+    ),
+    row("roc_curve", "RocCurve.compute", CURVES + ONE_CLASS),
+    row("precision_recall_curve", "PrecisionRecallCurve.compute", CURVES + ONE_CLASS),
+    row("det_curve", "DetCurve.compute", TWO_CLASSES, scale=1),
+    Row("auc(x, y)", "Auc.trapezoid(x, y)", POINTS),
+    Row(
+        "calibration_curve(y_true, y_score, **options)",
+        "CalibrationCurve.compute(y_true, y_score, **options)[:2]",
+        vary(PLAIN + NAMED, n_bins=[1, 3, 10, 13, 100], strategy=["uniform", "quantile"]),
+    ),
+    row("expected_calibration_error", "CalibrationError.score", vary(CHANCES + CLASSES, n_bins=[10, 15])),
+    row("log_loss", "LogLoss.score", vary(PROBABILITIES, normalize=[True, False])),
+    row(
+        "brier_score_loss",
+        "BrierScore.score",
+        vary(PROBABILITIES + NAMED, scale_by_half=["auto", True, False]),
+    ),
+    row("d2_log_loss_score", "D2LogLoss.score", PROBABILITIES, scale=1),
+    row("d2_brier_score", "D2Brier.score", PROBABILITIES + NAMED, scale=1),
+    row("hinge_loss", "HingeLoss.score", BINARY + CLASSES + ABSENT),
+    row(
+        "top_k_accuracy_score",
+        "TopKAccuracy.score",
+        vary(PROBABILITIES, k=[1, 2, 3], normalize=[True, False]),
+    ),
+    Row(
+        "metric_at_thresholds(y_true, y_score, matthews_corrcoef, **options)",
+        "Threshold.sweep(MatthewsCorrelation.score, y_true, y_score, **options)",
+        FEW_SCORES,
+        scale=1,
+    ),
+    Row(
+        "best_f1(y_true, y_score, **options)",
+        "Threshold.best(F1.score, y_true, y_score, **options).value",
+        FEW_SCORES,
+    ),
+    Row(
+        "best_recall(y_true, y_score, 0.7, **options)",
+        "Threshold.best(Recall.score, y_true, y_score, at_least={Precision.score: 0.7}, **options).value",
+        FEW_SCORES,
+    ),
+]
+
+
+def difference(title, given, function, theirs, method, ours, options=""):
+    arguments = f"(y_true, y_score{', ' * bool(options)}{options})"
+    return Difference(title, given, function + arguments, theirs, method + arguments, ours)
+
+
+SURPRISE = -(math.log(0.9) + math.log(0.8)) / 2
+ILL = 'y_true, y_score = ["ill", "ill", "well", "well"], [0.9, 0.8, 0.2, 0.1]'
+
+DIFFERENCES = [
+    difference(
+        "Score columns follow `labels`",
+        'y_true, y_score = ["b", "a"], [[0.9, 0.1], [0.2, 0.8]]',
+        "log_loss",
+        -(math.log(0.1) + math.log(0.2)) / 2,
+        "LogLoss.score",
+        SURPRISE,
+        'labels=["b", "a"]',
+    ),
+    difference(
+        "Score columns named after the labels are matched by name",
+        'y_true, y_score = ["b", "a"], pd.DataFrame({"b": [0.9, 0.2], "a": [0.1, 0.8]})',
+        "log_loss",
+        -(math.log(0.1) + math.log(0.2)) / 2,
+        "LogLoss.score",
+        SURPRISE,
+    ),
+    difference(
+        "The class of a single score is never guessed",
+        ILL,
+        "roc_auc_score",
+        0.0,
+        "RocAuc.score",
+        Raises(InputError, "pos_label is needed"),
+    ),
+    difference(
+        "`pos_label` must be one of the labels",
+        ILL,
+        "brier_score_loss",
+        0.375,
+        "BrierScore.score",
+        Raises(InputError, "not one of the labels"),
+        'pos_label="sick"',
+    ),
+    difference(
+        "A loss needs only one class to occur",
+        "y_true, y_score = [1, 1], [0.9, 0.8]",
+        "log_loss",
+        Raises(ValueError),
+        "LogLoss.score",
+        SURPRISE,
+    ),
+    difference(
+        "A class that is alone stays positive",
+        "y_true, y_score = [1, 1], [2, 3]",
+        "hinge_loss",
+        3.5,
+        "HingeLoss.score",
+        0.0,
+        "labels=[-1, 1]",
+    ),
+    Difference(
+        "Probabilities are clipped alike in every dtype",
+        "y_true, y_score = [1, 0], np.float32([1e-10, 0])",
+        "round(log_loss(y_true, y_score), 4)",
+        7.9712,
+        "round(LogLoss.score(y_true, y_score), 4)",
+        11.5129,
+    ),
+    difference(
+        "Rows of probabilities must sum to 1",
+        "y_true, y_score = [0, 1], [[0.9, 0.9], [0.8, 0.8]]",
+        "log_loss",
+        SURPRISE,
+        "LogLoss.score",
+        Raises(InputError, "sums to 1.8"),
+    ),
+    difference(
+        "Two classes may have two columns",
+        "y_true, y_score = [0, 1], [[0.9, 0.1], [0.2, 0.8]]",
+        "roc_auc_score",
+        Raises(ValueError),
+        "RocAuc.score",
+        1.0,
+    ),
+    difference(
+        "A ranking may have infinite scores",
+        "y_true, y_score = [0, 1], [-np.inf, np.inf]",
+        "roc_auc_score",
+        Raises(ValueError),
+        "RocAuc.score",
+        1.0,
+    ),
+    Difference(
+        "Multiclass AUC takes any scores",
+        "y_true, y_score = [0, 1, 2], 5 * np.eye(3)",
+        'roc_auc_score(y_true, y_score, multi_class="ovr")',
+        Raises(ValueError),
+        "RocAuc.score(y_true, y_score)",
+        1.0,
+    ),
+    difference(
+        "Without any positive, the weighted AUC is undefined too",
+        "y_true, y_score = np.zeros((2, 2)), np.eye(2)",
+        "roc_auc_score",
+        0.0,
+        "RocAuc.score",
+        math.nan,
+        'average="weighted"',
+    ),
+    Difference(
+        "A class without samples has no average precision",
+        "y_true, y_score = [[1, 0], [0, 0]], np.eye(2)",
+        "average_precision_score(y_true, y_score, average=None)",
+        [1.0, 0.0],
+        "AveragePrecision.per_class(y_true, y_score)",
+        [1.0, math.nan],
+    ),
+    difference(
+        "D² is undefined for a single class",
+        "y_true, y_score = [1, 1], [0.9, 0.8]",
+        "d2_brier_score",
+        -math.inf,
+        "D2Brier.score",
+        math.nan,
+    ),
+    difference(
+        "Top-1 accuracy never guesses whether a single score is a logit",
+        "y_true, y_score = [0, 1], [-1.0, 0.3]",
+        "top_k_accuracy_score",
+        1.0,
+        "TopKAccuracy.score",
+        Raises(InputError, "not a probability"),
+        "k=1",
+    ),
+    Difference(
+        "Rounding does not decide which points `drop_intermediate` drops",
+        "y_true, y_score, w = [1, 1, 1, 1, 0], [5, 4, 3, 2, 1], [0.1] * 5",
+        "len(roc_curve(y_true, y_score, sample_weight=w)[0])",
+        6,
+        "len(RocCurve.compute(y_true, y_score, sample_weight=w)[0])",
+        4,
+    ),
+]
