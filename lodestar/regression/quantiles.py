@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from lodestar.arrays import Array, Floats
+from lodestar.arrays import BLOCK, Array, Floats, blocks
 from lodestar.inputs.weights import Weights
 
 # Shares this close are equal: weights of 0.1 and 0.2 balance one of 0.3.
 _TIE = 4 * np.finfo(np.float64).eps
-_LONG = 1 << 14
+_LONG = 5000
 
 
 def quantile_bounds(values: Array, weights: Weights | None, share: float) -> tuple[Any, Any]:
@@ -24,11 +24,12 @@ def quantile_bounds(values: Array, weights: Weights | None, share: float) -> tup
     if weights is None:
         return _selected(values, share)
     shares = weights[:] / weights.total
-    if values.shape[-1] < _LONG or weights.least < 0:
-        return _sorted(values, shares, share)
+    search = _sorted if len(shares) < _LONG or weights.least < 0 else _narrowed
     if values.ndim == 1:
-        return _narrowed(values, shares, share)
-    lower, upper = np.array([_narrowed(row, shares, share) for row in values]).T
+        return search(values, shares, share)
+    step = BLOCK // (2 * len(shares))
+    pieces = [values[rows] for rows in blocks(len(values), step)] if step and search is _sorted else values
+    lower, upper = np.column_stack([search(piece, shares, share) for piece in pieces])
     return lower, upper
 
 
@@ -43,21 +44,20 @@ def _selected(values: Array, share: float) -> tuple[Any, Any]:
 
 def _sorted(values: Array, shares: Floats, share: float) -> tuple[Any, Any]:
     order = values.argsort()
-    ordered = values[order] if values.ndim == 1 else np.take_along_axis(values, order, -1)
+    starts: Any = 0 if values.ndim == 1 else np.arange(0, values.size, len(shares))
+    ordered = values.take(order if values.ndim == 1 else order + starts[:, None])
     # Rounded to one coarse grid, the shares add up exactly; what the rounding left is too small to drift.
     mass = np.add.reduce(np.abs(shares))
-    shares = shares[order]
     coarse = (shares + 2 * mass) - 2 * mass
-    below = coarse.cumsum(-1) + (shares - coarse).cumsum(-1)
+    # A complex number carries both parts through one gather and one running sum.
+    parts = (coarse + 1j * (shares - coarse)).take(order).cumsum(-1)
+    below = parts.real + parts.imag
     excess = below - share * below[..., -1:]
     # Equal values count together, or their order would matter under negative weights.
     excess[..., :-1][ordered[..., :-1] == ordered[..., 1:]] = -np.inf
     excess[..., -1] = np.inf
     lower, upper = (excess >= -_TIE).argmax(-1), (excess > _TIE).argmax(-1)
-    if values.ndim == 1:
-        return ordered[lower], ordered[upper]
-    rows = np.arange(len(values))
-    return ordered[rows, lower], ordered[rows, upper]
+    return ordered.take(starts + lower), ordered.take(starts + upper)
 
 
 def _narrowed(values: Array, shares: Floats, share: float) -> tuple[Any, Any]:

@@ -12,8 +12,8 @@ from lodestar.arrays import Floats
 class Moments(NamedTuple):
     """Sums of deviations from ``origin + offset``, one per output.
 
-    The origin is the value of a sample, so a constant has deviations of exactly zero. The centre need not be
-    the mean, which a batch whose weights cancel does not have.
+    Two numbers place the centre more finely than one double could. It need not be the mean, which a batch
+    whose weights cancel does not have.
     """
 
     origin: Any

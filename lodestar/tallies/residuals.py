@@ -85,6 +85,10 @@ class Block:
             return values.dot(values) if values.ndim == 1 else np.vecdot(values.T, values.T)
         return self.sum(values * values)
 
+    def two_sums(self, values: Floats) -> tuple[Any, Any]:
+        """Return the weighted sums of each column and of its squares."""
+        return self.sum(values), self.sum_of_squares(values)
+
     def largest_error(self) -> Any:
         """Return each column's largest absolute error, among the rows that have weight."""
         sizes = np.abs(self.error(), order=_by_column(self.true))
@@ -94,11 +98,11 @@ class Block:
 
 
 def all_finite(result: Any) -> bool:
-    """Tell whether a number, a pair of results or an array is free of NaN and infinity."""
+    """Tell whether a number, the result of ``two_sums`` or an array is free of NaN and infinity."""
     if isinstance(result, float):
         return math.isfinite(result)
     if isinstance(result, tuple):
-        return all_finite(result[0]) and all_finite(result[1])
+        return all_finite(result[1])  # a sum of squares overflows before the plain sum does
     return bool(np.count_nonzero(np.isfinite(result)) == result.size)
 
 
@@ -175,22 +179,39 @@ class Residuals:
 
     def true_moments(self) -> Moments:
         """Return the moments of the truth."""
-        anchor, row = self._anchor()
-        origin, order = anchor.true[row], _by_column(anchor.true)
-        # A constant that no double holds has deviations of zero too, if they start from its lost bits.
-        rest = None if anchor.true_rest is None else anchor.true_rest[row]
-
-        def deviations(block: Block) -> Any:
-            near = np.subtract(block.true, origin, order=order)
-            return near if block.true_rest is None else near + block.true_rest
-
-        return self._moments(origin, rest, deviations)
+        return self._moments(lambda block: block.true, lambda block: block.true_rest)
 
     def error_moments(self) -> Moments:
         """Return the moments of the errors."""
+        return self._moments(Block.error, lambda _: None)
+
+    def _moments(self, values: Callable[[Block], Floats], lost_bits: Callable[[Block], Any]) -> Moments:
+        """Sum about zero, a sample or the mean: the first that lies within five deviations of the mean.
+
+        A constant other than zero stops at its sample, so its deviations are exactly zero.
+        """
+        total, weights = self.total, self.weights
+        has_mean = weights is None or (weights.least >= 0 and total > 0)
+        if has_mean:
+            first, second = self.reduce(lambda block: block.two_sums(values(block)), _add_pairs)
+            if _is_near(first, second, total):
+                zero = first - first
+                return Moments(zero, zero, first, second)
         anchor, row = self._anchor()
-        origin, order = anchor.error()[row], _by_column(anchor.true)
-        return self._moments(origin, None, lambda block: np.subtract(block.error(), origin, order=order))
+        origin, rest, order = values(anchor)[row], lost_bits(anchor), _by_column(anchor.true)
+        offset = None if rest is None else rest[row]
+
+        def sums(block: Block) -> tuple[Any, Any]:
+            deviations, rest = np.subtract(values(block), origin, order=order), lost_bits(block)
+            if rest is not None:
+                deviations += rest
+            return block.two_sums(deviations if offset is None else deviations - offset)
+
+        first, second = self.reduce(sums, _add_pairs)
+        if has_mean and not _is_near(first, second, total):
+            offset = first / total + (0 if offset is None else offset)
+            first, second = self.reduce(sums, _add_pairs)
+        return Moments(origin, origin - origin if offset is None else offset, first, second)
 
     def _anchor(self) -> tuple[Block, int]:
         """Find a row with weight, as a block and a position in it."""
@@ -202,19 +223,11 @@ class Residuals:
             return self._whole, row
         return Block(self.true.values[row : row + 1], self.pred.values[row : row + 1], None), 0
 
-    def _moments(self, origin: Any, offset: Any, deviations: Callable[[Block], Floats]) -> Moments:
-        def sums(block: Block) -> tuple[Any, Any]:
-            values = deviations(block) if offset is None else deviations(block) - offset
-            return block.sum(values), block.sum_of_squares(values)
 
-        first, second = self.reduce(sums, _add_pairs)
-        if self.weights is None or (self.weights.least >= 0 and self.total):
-            # One pass loses few digits unless the origin is an outlier. Then a second one starts at the mean.
-            far = first * (first / self.total) > 0.98 * second
-            if far.any() if far.ndim else far:
-                offset = first / self.total + (0 if offset is None else offset)
-                first, second = self.reduce(sums, _add_pairs)
-        return Moments(origin, 0 * origin if offset is None else offset, first, second)
+def _is_near(first: Any, second: Any, total: float) -> Any:
+    """Tell whether taking the mean out of these sums loses less than two digits."""
+    near = first * (first / total) <= 0.96 * second
+    return near.all() if near.ndim else near
 
 
 def _add_pairs(ours: tuple[Any, Any], theirs: tuple[Any, Any]) -> tuple[Any, Any]:

@@ -108,6 +108,32 @@ def difference(title, given, function, gives, metric, lodestar_gives, options=""
 
 DIFFERENCES = [
     difference(
+        "A quantile under negative weights goes by each one's share of the total",
+        "[1, 4], [0, 0]",
+        "median_absolute_error",
+        4.0,
+        "MedianAbsoluteError",
+        2.5,
+        ", sample_weight=[-1, -1]",
+    ),
+    difference(
+        "A single sample is checked against the domain too",
+        "[1], [0]",
+        "d2_tweedie_score",
+        np.nan,
+        "D2Tweedie",
+        Raises(InputError, "above 0"),
+        ", power=1",
+    ),
+    Difference(
+        "R² of float32 is summed in float64",
+        "y_true = np.float32([[999, 999], [1001, 1001]] * 250_000)\ny_pred = np.full_like(y_true, 1000)",
+        "round(r2_score(y_true, y_pred), 2)",
+        0.93,
+        "R2.score(y_true, y_pred)",
+        0.0,
+    ),
+    difference(
         "Unsigned errors do not wrap", "np.uint8([0]), np.uint8([20])", "max_error", 236.0, "MaxError", 20.0
     ),
     difference(
