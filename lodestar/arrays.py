@@ -50,13 +50,15 @@ def sort_order(keys: Array) -> Array:
     ``sort`` is several times faster than ``argsort``, so positions ride in the keys' spare bits.
     """
     spare = len(keys).bit_length()
-    if int(keys.max(initial=0)).bit_length() + spare > 63:
+    bits = int(keys.max(initial=0)).bit_length() + spare
+    if bits > 63:
         return keys.argsort(kind="stable")
-    packed: Array = np.left_shift(keys, spare, dtype=np.int64)
-    packed |= np.arange(len(keys))
+    packed: Array = keys.astype(np.uint32 if bits <= 32 else np.int64)
+    packed <<= spare
+    packed |= np.arange(len(keys), dtype=packed.dtype)
     packed.sort()
     packed &= (1 << spare) - 1
-    return packed
+    return packed.astype(np.intp, copy=False)
 
 
 def sum_by_key(keys: Array, weights: Array | None) -> tuple[Array, Array]:
@@ -78,6 +80,13 @@ def sum_by_index(index: Array, weights: Array, size: int) -> Floats:
     stacked = int(np.prod(weights.shape[:-1]))
     shifted = np.arange(0, stacked * size, size)[:, None] + index
     return sum_by_index(shifted.ravel(), weights.ravel(), stacked * size).reshape(*weights.shape[:-1], size)
+
+
+def count_unequal(first: Array, second: Array) -> int:
+    """Count the positions at which two arrays of one shape differ."""
+    if len(first) <= 32 * BLOCK:
+        return int(np.count_nonzero(first != second))
+    return sum(count_unequal(first[block], second[block]) for block in blocks(len(first), 32 * BLOCK))
 
 
 def column_counts(marks: Array) -> Integers:

@@ -8,9 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from lodestar.arrays import BLOCK, Array, Data, Integers, blocks
+from lodestar.arrays import BLOCK, Array, Data, Integers, blocks, count_unequal
 from lodestar.errors import InputError
+from lodestar.inputs.codes import sorted_codes
+from lodestar.inputs.column import Column
 from lodestar.inputs.symbols import read_symbol_pair, read_symbol_rows
+
+_BUFFERS = (bytes, bytearray, memoryview)
 
 
 class Hamming:
@@ -25,10 +29,7 @@ class Hamming:
         :returns: a count from 0 to the length.
         :raises InputError: if the lengths differ, a value is missing, or the kinds could never be equal.
         """
-        first, second = read_symbol_pair(a, b)
-        return sum(
-            int(np.count_nonzero(first[block] != second[block])) for block in blocks(len(first), 32 * BLOCK)
-        )
+        return count_unequal(*read_symbol_pair(a, b))
 
     @staticmethod
     def bit_distance(a: int | bytes, b: int | bytes) -> int:
@@ -39,12 +40,12 @@ class Hamming:
         :returns: the number of ones in ``a ^ b``.
         :raises InputError: for a negative integer, an integer beside bytes, or bytes of different lengths.
         """
-        if isinstance(a, bytes | bytearray | memoryview) and isinstance(b, bytes | bytearray | memoryview):
+        if isinstance(a, _BUFFERS) and isinstance(b, _BUFFERS):
             first, second = read_symbol_pair(bytes(a), bytes(b))
-            return sum(
-                int(np.bitwise_count(first[block] ^ second[block]).sum())
-                for block in blocks(len(first), 8 * BLOCK)
-            )
+            if len(first) <= 512:
+                return (int.from_bytes(first.data) ^ int.from_bytes(second.data)).bit_count()
+            bits = (np.bitwise_count(first[part] ^ second[part]) for part in blocks(len(first), 8 * BLOCK))
+            return sum(int(counts.sum(dtype=np.uint32)) for counts in bits)
         return (_bits(a, "a") ^ _bits(b, "b")).bit_count()
 
     @staticmethod
@@ -79,17 +80,30 @@ def _bits(value: Any, argument: str) -> int:
     return int(value)
 
 
+def _narrowed(first: Array, second: Array) -> tuple[Array, Array, int, int]:
+    """Return the matrices as bytes where that keeps their values apart, with bounds on those values."""
+    if not first.size or not second.size:
+        return first, second, 0, 2**63
+    if first.dtype.kind != "f" and second.dtype.kind != "f":
+        low, high = min(int(first.min()), int(second.min())), max(int(first.max()), int(second.max()))
+        if high - low <= 1:
+            return first, second, low, high
+        if high - low < 256:  # the lowest byte still tells the values apart
+            return first.astype(np.uint8), second.astype(np.uint8), low, high
+    if min(len(first), len(second)) < 32 or first.dtype != second.dtype:  # too few pairs to repay encoding
+        return first, second, 0, 2**63
+    codes, names = sorted_codes(Column("rows", np.concatenate([first.ravel(), second.ravel()])))
+    codes = codes.astype(np.min_scalar_type(len(names))).reshape(-1, first.shape[1])
+    return codes[: len(first)], codes[len(first) :], 0, len(names) - 1
+
+
 def hamming_tiles(first: Array, second: Array) -> Iterator[tuple[slice, slice, Array]]:
     """Yield the distances between the rows of two numeric matrices, a few megabytes at a time."""
     width = first.shape[1]
-    low, high = 0, 2**63
-    if first.size and second.size and {first.dtype.kind, second.dtype.kind} <= set("biu"):
-        low, high = int(min(first.min(), second.min())), int(max(first.max(), second.max()))
+    first, second, low, high = _narrowed(first, second)
     if high - low <= 1 and width < 2**23:
         yield from _two_valued_tiles(first, second, low)
         return
-    if high - low < 256:  # the lowest byte still tells the values apart
-        first, second = first.astype(np.uint8), second.astype(np.uint8)
     for other_block in blocks(len(second), 2048):
         others = np.ascontiguousarray(second[other_block].T)[:, None, :]
         for block in blocks(len(first), max(1, 4096 // others.shape[2])):

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
-from lodestar.arrays import BLOCK, Array, blocks
+from lodestar.arrays import BLOCK, Array, blocks, count_unequal
 from lodestar.classification.counting import LabelCounts, shown_counts, tallied
 from lodestar.inputs.matrices import LabelMatrices
 from lodestar.inputs.targets import LabelVectors, read_targets
@@ -53,11 +51,10 @@ def _compare_directly(labels: LabelVectors) -> bool:
 
 
 def _compared(true: Array, pred: Array, weights: Weights | None) -> Split:
-    right = wrong = 0.0
     if weights is None:
-        for block in blocks(len(true), 32 * BLOCK):
-            wrong += int(np.count_nonzero(true[block] != pred[block]))
-        return len(true) - wrong, wrong
+        unequal = count_unequal(true, pred)
+        return len(true) - unequal, unequal
+    right = wrong = 0.0
     for block in blocks(len(true), BLOCK // 4):
         differs, block_weights = true[block] != pred[block], weights[block]
         right += float(block_weights.dot(~differs))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lodestar.arrays import Array, distinct
+from lodestar.arrays import Array, blocks, distinct
 from lodestar.inputs.column import Column
 from lodestar.inputs.names import as_names, union
 
@@ -25,7 +25,7 @@ class Codes(NamedTuple):
 
 
 def span(values: Array) -> range | None:
-    """Return a range that holds all these numeric labels, if doubles and int64 can both count through it."""
+    """Return a range that holds all these values, if they are whole numbers of moderate size."""
     kind = values.dtype.kind
     if kind == "b":
         return range(2)
@@ -35,10 +35,10 @@ def span(values: Array) -> range | None:
         high = unsigned.item(unsigned.argmax()) if values.size < 2048 else int(unsigned.max())
         if high < 128 or (high < 1024 and values.itemsize > 1):
             return range(high + 1)
-    elif kind != "f":
+    elif kind != "f" or any((np.trunc(values[rows]) != values[rows]).any() for rows in blocks(len(values))):
         return None
-    low, high = int(values.min()), int(values.max())
-    return range(low, high + 1) if low > -(2**40) and high < 2**40 else None
+    low, high = values.min().item(), values.max().item()
+    return range(int(low), int(high) + 1) if low > -(2**40) and high < 2**40 else None
 
 
 def names_in(labels: range, dtype: np.dtype[np.generic]) -> Array:

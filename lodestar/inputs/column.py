@@ -55,14 +55,21 @@ class Column:
 
     def take(self, rows: slice | Array) -> Column:
         """Return some rows, without the index."""
-        entries = self.entries
+        entries, header, names = self.entries, self.header, self.names
         if entries is not None:
             starts, ends = entries.starts[:-1][rows], entries.starts[1:][rows]
             new_starts = np.concatenate([[0], np.cumsum(ends - starts)])
             rows = np.repeat(starts - new_starts[:-1], ends - starts) + np.arange(new_starts[-1])
             entries = Entries(new_starts, entries.columns[rows], entries.width)
-        values = self.values[rows] if isinstance(rows, slice) else self.values.take(rows, axis=0)
-        return Column(self.argument, values, self.names, self.ordered, self.header, None, entries, self.tags)
+            if self.tags:
+                entries.columns, header = _pruned(entries.columns, header)
+                entries.width = len(header)
+        values = self.values[rows] if type(rows) is slice else self.values.take(rows, axis=0)
+        if names is not None and not self.ordered:
+            values, names = _pruned(values, names)
+        return Column(
+            self.argument, values, names, self.ordered, header, None, entries, self.tags, self.rounding
+        )
 
     def decoded(self) -> Array:
         """Return the values themselves, not their positions in ``names``."""
@@ -89,6 +96,14 @@ class Column:
         """Raise if ``missing`` marks any value."""
         if missing.any():
             self.refuse(missing, "has a missing value at {where}. Drop those samples or fill them in.", start)
+
+
+def _pruned(codes: Array, names: Any) -> tuple[Array, Any]:
+    """Drop unused names if they outnumber the codes, so that a few rows cost no more than a few rows."""
+    if len(names) <= codes.size + 64:
+        return codes, names
+    used, codes = np.unique(codes, return_inverse=True)
+    return codes, names[used] if isinstance(names, np.ndarray) else [names[code] for code in used.tolist()]
 
 
 def objects(items: Any) -> Array:

@@ -13,6 +13,10 @@ from lodestar.errors import InputError
 from lodestar.inputs.column import Column, Entries
 from lodestar.inputs.sequences import from_sequence, reshaped, rounds_integers
 
+_POLARS_NUMBERS = {"Boolean", "Float32", "Float64"} | {
+    f"{u}Int{n}" for u in ("", "U") for n in (8, 16, 32, 64)
+}
+
 
 def unwrap(data: Any, argument: str) -> Column:
     """Return the values inside any supported container."""
@@ -151,6 +155,12 @@ def _from_pandas_vector(data: Any, argument: str) -> Column:
 
 def _from_polars(data: Any, argument: str) -> Column:
     if hasattr(data, "get_columns"):
+        kinds = {type(dtype).__name__ for dtype in data.dtypes}
+        if data.width > 1 and len(kinds) == 1 and kinds <= _POLARS_NUMBERS:
+            values = data.to_numpy()
+            # A null becomes NaN or None; in floats NaN is refused later, in the same words.
+            if values.dtype.kind in "biu" or kinds <= {"Float32", "Float64"}:
+                return Column(argument, values, header=data.columns)
         return _from_frame(data, data.columns, argument)
     if not hasattr(data, "dtype"):
         raise InputError(f"{argument} is a polars {type(data).__name__}. Collect it first.", argument)
@@ -164,8 +174,7 @@ def _from_polars(data: Any, argument: str) -> Column:
         names = data.unique().cast(str)
         enum = sys.modules["polars"].Enum(names)
         return Column(argument, data.cast(enum).to_physical().to_numpy(), names.to_list())
-    plain = kind == "Boolean" or (data.dtype.is_numeric() and kind != "Decimal" and "128" not in kind)
-    return unwrap(data.to_numpy() if plain else data.to_list(), argument)
+    return unwrap(data.to_numpy() if kind in _POLARS_NUMBERS else data.to_list(), argument)
 
 
 def _from_arrow(data: Any, argument: str) -> Column:

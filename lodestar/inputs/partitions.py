@@ -23,7 +23,7 @@ def is_partitioned(*data: Any) -> bool:
 
 
 def in_whole_rows(data: Any, width: int) -> Any:
-    """Fold a flat Dask array into rows, so that no partition ends within one; return other data as they are."""
+    """Fold a flat Dask array into rows, so that no partition ends within one; leave other data alone."""
     is_flat = is_partitioned(data) and hasattr(data, "chunks") and data.ndim == 1
     return data.reshape(-1, width) if is_flat and data.size % width == 0 else data
 

@@ -14,13 +14,14 @@ from lodestar.inputs.containers import unwrap
 from lodestar.inputs.labels import as_labels, check_comparable, comparable_values
 from lodestar.inputs.numbers import dense
 
-_BYTES = bytes | bytearray
+_BYTES = (bytes, bytearray)
+_TEXTS = (str, *_BYTES)
 
 
-def _characters(text: str | bytes | bytearray, argument: str) -> Column:
+def _characters(text: str | bytes | bytearray) -> Array:
     if isinstance(text, str):
-        return Column(argument, np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<U1"))
-    return Column(argument, np.frombuffer(text, dtype=np.uint8))
+        return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1")
+    return np.frombuffer(text, np.uint8)
 
 
 def _symbols(data: Any, argument: str) -> Column:
@@ -34,6 +35,8 @@ def _symbols(data: Any, argument: str) -> Column:
 
 def _as_numbers(first: Column, second: Column) -> tuple[Array, Array]:
     """Return numeric arrays that are equal exactly where the two columns are."""
+    if first.names is second.names is None and first.values.dtype.kind == second.values.dtype.kind in "biuf":
+        return first.values, second.values
     check_comparable(first, second)
     a, b = comparable_values(first, second)
     if a.dtype.kind in "biuf" and b.dtype.kind in "biuf":
@@ -50,24 +53,33 @@ def _as_numbers(first: Column, second: Column) -> tuple[Array, Array]:
 
 def read_symbol_pair(a: Any, b: Any) -> tuple[Array, Array]:
     """Return two sequences of one shape as numeric arrays."""
-    if (
-        isinstance(a, str | _BYTES)
-        and isinstance(b, str | _BYTES)
-        and isinstance(a, str) != isinstance(b, str)
-    ):
-        raise InputError("One of a and b is text and the other bytes. Encode or decode one of them.", "b")
-    first, second = (
-        _characters(data, name) if isinstance(data, str | _BYTES) else flattened(_symbols(data, name))
-        for data, name in ((a, "a"), (b, "b"))
-    )
-    if first.shape[0] != second.shape[0]:
-        raise InputError(
-            f"a has length {first.shape[0]} and b has length {second.shape[0]}. "
-            "The Hamming distance needs equal lengths.",
-            "b",
-        )
+    if isinstance(a, _TEXTS) and isinstance(b, _TEXTS):
+        if isinstance(a, str) != isinstance(b, str):
+            raise InputError("One of a and b is text and the other bytes. Encode or decode one of them.", "b")
+        _check_lengths(len(a), len(b))
+        if isinstance(a, str) and isinstance(b, str) and a.isascii() and b.isascii():
+            a, b = a.encode(), b.encode()
+        x, y = _characters(a), _characters(b)
+        return (x.view(np.uint32), y.view(np.uint32)) if isinstance(a, str) else (x, y)
+    first, second = _sequence(a, "a"), _sequence(b, "b")
+    _check_lengths(first.shape[0], second.shape[0])
     check_rows(first, second)
     return _as_numbers(first, matched_columns(first, second)[0])
+
+
+def _sequence(data: Any, argument: str) -> Column:
+    return (
+        Column(argument, _characters(data))
+        if isinstance(data, _TEXTS)
+        else flattened(_symbols(data, argument))
+    )
+
+
+def _check_lengths(a: int, b: int) -> None:
+    if a != b:
+        raise InputError(
+            f"a has length {a} and b has length {b}. The Hamming distance needs equal lengths.", "b"
+        )
 
 
 def _rows(data: Any, argument: str) -> Column:
@@ -88,9 +100,7 @@ def _rows(data: Any, argument: str) -> Column:
             lengths != lengths[0],
             f"has {{value}} at {{where}}, but the first row has length {lengths[0]}. Pass equal lengths.",
         )
-    return Column(
-        argument, _characters(texts[0][:0].join(texts), argument).values.reshape(len(texts), lengths[0])
-    )
+    return Column(argument, _characters(texts[0][:0].join(texts)).reshape(len(texts), lengths[0]))
 
 
 def read_symbol_rows(rows: Any, others: Any) -> tuple[Array, Array]:

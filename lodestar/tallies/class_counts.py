@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lodestar.arrays import Array, Floats, distinct, sum_by_index
+from lodestar.arrays import BLOCK, Array, Floats, blocks, distinct, sum_by_index
 from lodestar.errors import InputError
 from lodestar.inputs.codes import Codes, names_in, span
 from lodestar.inputs.column import Column
@@ -16,8 +16,19 @@ from lodestar.inputs.names import agreed_scale, check_same_kind, positions, prev
 from lodestar.inputs.targets import LabelVectors
 from lodestar.inputs.weights import Weights
 from lodestar.tallies.outcomes import Outcomes, remainder
-from lodestar.tallies.pairs import Cells, count_pairs, count_table, fits_table, merge_cells, table_cells
+from lodestar.tallies.pairs import (
+    DENSE,
+    Cells,
+    count_pairs,
+    count_table,
+    fits_table,
+    merge_cells,
+    table_cells,
+)
 from lodestar.tallies.saved import Saved, names_field, require
+
+# A product with ones sums a small table in a third of the time of sum.
+_ONES = np.ones(DENSE)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -161,14 +172,18 @@ def check_same_view(ours: Array | None, theirs: Array | None) -> None:
         )
 
 
-def _table_margins(table: Array) -> tuple[Floats, Floats, Floats]:
-    """Return the diagonal of a table, and the sums of the rest by column and by row."""
+def _table_margins(table: Array, first_row: int = 0) -> tuple[Floats, Floats, Floats]:
+    """Return the diagonal of some rows of a square table, and the sums of the rest by column and by row."""
+    height, width = table.shape
+    if table.size > BLOCK:  # copy a cache's worth at a time
+        parts = [_table_margins(table[rows], rows.start) for rows in blocks(height, BLOCK // width)]
+        hits, extra, missed = zip(*parts, strict=True)
+        return np.concatenate(hits), np.sum(extra, axis=0), np.concatenate(missed)
     wrong = table.astype(np.float64)
-    hits = wrong.diagonal().copy()
-    wrong.ravel()[:: len(wrong) + 1] = 0
-    ones = np.empty(len(wrong))
-    ones.fill(1)
-    return hits, ones.dot(wrong), wrong.dot(ones)
+    diagonal = wrong.ravel()[first_row :: width + 1]
+    right = diagonal.copy()
+    diagonal.fill(0)
+    return right, _ONES[:height].dot(wrong), wrong.dot(_ONES[:width])
 
 
 def _squared(cells: Cells) -> Cells:

@@ -10,7 +10,6 @@ import numpy as np
 
 from lodestar.arrays import Label
 from lodestar.errors import InputError
-from lodestar.inputs.containers import unwrap
 from lodestar.inputs.groups import read_groups
 from lodestar.inputs.names import in_order
 from lodestar.inputs.partitions import is_partitioned, reduce_partitions
@@ -157,21 +156,32 @@ class Tally(Generic[State]):
         """Count ``data``, which are passed on in order, where they live."""
         if is_partitioned(*data.values()):
             tally: Self = reduce_partitions(partial(cls._of_partition, count), sum, data)
-            tally._counts()
-            return tally
+            return tally._checked_whole(data)
         return cls._of(count(*data.values()))
 
     @classmethod
     def _of_partition(cls, count: Count[State], **data: Any) -> Self:
         return cls._of(count(*data.values(), partial=True))
 
+    def _checked_whole(self, partitioned: dict[str, Any]) -> Self:
+        """Refuse the sum of all partitions where one pass would have refused the data."""
+        state = self._merged()
+        if state is None:
+            name = next(iter(partitioned))
+            raise InputError(f"{name} is empty. Pass at least one sample.", name)
+        if state.weights.sum() == 0:
+            # Weights that cancel within a cell leave no trace, so only they can say which error this is.
+            raise no_weight(cancelled=bool((partitioned["sample_weight"] != 0).any().compute()))
+        return self
+
     @classmethod
     def _per_group(cls, count: Count[State], groups: Any, **data: Any) -> dict[Label, Self]:
         """Count each group's rows alone."""
         if is_partitioned(groups, *data.values()):
             split = partial(cls._split, count, partial=True)
-            tallies: dict[Label, Self] = reduce_partitions(split, _add_groups, {"groups": groups, **data})
-            sum(tallies.values(), cls.empty())._counts()
+            tallies: dict[Label, Self] = reduce_partitions(split, _add_groups, {**data, "groups": groups})
+            if not any(tally._parts[0].weights.sum() for tally in tallies.values()):
+                sum(tallies.values(), cls.empty())._checked_whole(data)
             return tallies
         return cls._split(count, groups, **data)
 
@@ -179,17 +189,17 @@ class Tally(Generic[State]):
     def _split(
         cls, count: Count[State], groups: Any, *, partial: bool = False, **data: Any
     ) -> dict[Label, Self]:
-        columns = [
-            None if x is None and name == "sample_weight" else unwrap(x, name) for name, x in data.items()
-        ]
-        # Counting everything first makes an error name its position in the caller's data.
-        count(*columns, partial=partial)
-        order, slices = read_groups(groups, *filter(None, columns))
-        columns = [column and column.take(order) for column in columns]
-        return {
-            key: cls._of(count(*(column and column.take(rows) for column in columns), partial=True))
-            for key, rows in slices.items()
-        }
+        columns, slices = read_groups(groups, data, partial=partial)
+        try:
+            return {
+                key: cls._of(count(*[column and column.take(rows) for column in columns], partial=True))
+                for key, rows in slices.items()
+            }
+        except InputError as error:
+            in_group = error
+        # The same fault in the whole input names a position that the caller can find.
+        count(*data.values(), partial=partial)
+        raise in_group
 
 
 def _frozen(value: Any) -> Any:
