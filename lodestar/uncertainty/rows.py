@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -14,7 +13,7 @@ from lodestar.clustering.centroids import CalinskiHarabasz
 from lodestar.inputs.column import Column
 from lodestar.inputs.containers import unwrap
 from lodestar.inputs.numbers import dense
-from lodestar.uncertainty.sample import Sample, contrast, is_ours
+from lodestar.uncertainty.sample import Sample, contrast, is_ours, takes_weights
 
 # A user's function is taken to score classes if the truth has no more distinct whole numbers than this.
 _MOST_CLASSES = 20
@@ -43,7 +42,7 @@ def resample_rows(
 def _draws(sample: Sample, count: int, rng: np.random.Generator) -> Iterator[tuple[Any, Any]]:
     """Yield the rows of each resample (``None`` for all of them) and their weights."""
     metric, size, given = sample.metric, sample.truth.shape[0], sample.weights
-    if is_ours(metric) and "sample_weight" in inspect.signature(metric).parameters:
+    if takes_weights(metric):
         # Random weights vary a score as drawing with replacement does, and never lose a row.
         for _ in range(count):
             factors = rng.standard_exponential(size)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
@@ -58,9 +60,10 @@ class Sample:
 
     def score(self, truth: Any, predictions: Any, weights: Floats | None) -> float:
         """Call the metric."""
-        data = (truth,) if predictions is None else (truth, predictions)
+        if not is_ours(self.metric):  # a user's function may change its arguments
+            truth, predictions, weights = map(copy, (truth, predictions, weights))
         options = self.options if weights is None else self.options | {"sample_weight": weights}
-        value = plain(self.metric(*data, **options))
+        value = plain(self.metric(truth, predictions, **options))
         if not isinstance(value, Real):
             raise InputError(
                 f"metric returned a {type(value).__name__}, not one number. Pass a score method, such as "
@@ -85,8 +88,13 @@ def contrast(scores: list[Any]) -> Any:
 def is_ours(metric: Metric, *within: str) -> bool:
     """Tell a ``score`` method of this package, or of some of its modules, from a user's function."""
     module = getattr(metric, "__module__", None) or ""
-    prefixes = tuple(f"lodestar.{name}" for name in within or [""])
-    return module.startswith(prefixes) and getattr(metric, "__name__", "") == "score"
+    inside = not within or module.removeprefix("lodestar.").startswith(within)
+    return module.startswith("lodestar.") and inside and getattr(metric, "__name__", "") == "score"
+
+
+def takes_weights(metric: Metric) -> bool:
+    """Tell whether a metric is one of this package's that take ``sample_weight``."""
+    return is_ours(metric) and "sample_weight" in inspect.signature(metric).parameters
 
 
 def read_sample(
@@ -100,6 +108,8 @@ def read_sample(
         metric = partial(metric.func, *metric.args) if metric.args else metric.func
     if isinstance(metric, type) or not callable(metric):
         raise InputError(f"metric must be a function, such as F1.score, not {metric!r}.", "metric")
+    if sample_weight is not None and is_ours(metric) and not takes_weights(metric):
+        raise InputError(f"{metric.__qualname__} takes no sample_weight. Leave it out.", "sample_weight")
     alone = is_ours(metric) and len(models) == 1
     if alone and sample_weight is None and is_partitioned(y_true, *models.values()):
         options = dict(options)
@@ -155,4 +165,4 @@ def _for_user(column: Column, given: Any, truth: Column) -> Any:
         column = matched_columns(truth, column)[0]
     column = flattened(dense(column))
     values: Array = column.values
-    return values.copy() if column.names is None else as_names(list(map(plain, column.names)))[values]
+    return values if column.names is None else as_names(list(map(plain, column.names)))[values]

@@ -61,6 +61,7 @@ class Scenario:
     truth: float
     options: dict = field(default_factory=dict)
     weighted: bool = False
+    count: int = 10_000
 
     def trials(self, size, count):
         rng = np.random.default_rng(size)
@@ -90,13 +91,12 @@ SCENARIOS = [
     Scenario("MCC", "MatthewsCorrelation", labels, in_population(sklearn.metrics.matthews_corrcoef)),
     Scenario("ROC AUC", "RocAuc", scores, AUC),
     Scenario("ROC AUC, weighted rows", "RocAuc", scores, AUC, weighted=True),
-    Scenario("MAE", "MeanAbsoluteError", values, 1.0),
+    Scenario("MAE", "MeanAbsoluteError", values, 1.0, count=2000),
 ]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=2000)
     parser.add_argument("--only", default="", help="run the rows whose title holds this text")
     arguments = parser.parse_args()
     # A small sample may lack a class altogether. It counts like any other.
@@ -106,7 +106,7 @@ def main():
     for scenario in SCENARIOS:
         if arguments.only in scenario.title:
             measures = (scenario.coverage, scenario.false_alarms)
-            shares = [f"{measure(size, arguments.trials):.1%}" for measure in measures for size in SIZES]
+            shares = [f"{measure(size, scenario.count):.1%}" for measure in measures for size in SIZES]
             print(f"| {scenario.title} | {scenario.truth:.3f} | {' | '.join(shares)} |", flush=True)
 
 
