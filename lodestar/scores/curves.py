@@ -112,7 +112,7 @@ class RocCurve(NamedTuple):
 
     def __repr__(self) -> str:
         area = np.trapezoid(self.true_positive_rate, self.false_positive_rate)
-        return f"RocCurve({len(self.thresholds):,} points, area={area:.4g})"
+        return f"RocCurve({_points(self.thresholds)}, area={area:.4g})"
 
 
 class PrecisionRecallCurve(NamedTuple):
@@ -200,7 +200,7 @@ class PrecisionRecallCurve(NamedTuple):
 
     def __repr__(self) -> str:
         area = (self.recall[:-1] - self.recall[1:]).dot(self.precision[:-1]) * self.precision[:-1].any()
-        return f"PrecisionRecallCurve({len(self.recall):,} points, average_precision={area:.4g})"
+        return f"PrecisionRecallCurve({_points(self.recall)}, average_precision={area:.4g})"
 
 
 class DetCurve(NamedTuple):
@@ -285,7 +285,11 @@ class DetCurve(NamedTuple):
     def __repr__(self) -> str:
         alarms, misses = self.false_positive_rate, self.false_negative_rate
         equal = np.interp(0, misses - alarms, misses)
-        return f"DetCurve({len(self.thresholds):,} points, equal_error_rate={equal:.4g})"
+        return f"DetCurve({_points(self.thresholds)}, equal_error_rate={equal:.4g})"
+
+
+def _points(column: Array) -> str:
+    return "1 point" if len(column) == 1 else f"{len(column):,} points"
 
 
 def _after(first: float, rest: Array) -> Floats:

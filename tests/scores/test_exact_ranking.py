@@ -1,0 +1,132 @@
+"""Every way of sorting agrees with Python's own comparison of the scores."""
+
+import math
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from lodestar import AveragePrecision, RocAuc, ScoreTable
+from tests.agreement import assert_agree
+
+
+def around(value, dtype=np.float64):
+    value = dtype(value)
+    return [np.nextafter(value, dtype(-np.inf)), value, np.nextafter(value, dtype(np.inf))]
+
+
+POOLS = {
+    "heavy ties": np.array([0.25, 0.5]),
+    "adjacent probabilities": np.array([*around(0.5), *around(1), 0.0, 5e-324]),
+    "adjacent logits": np.array([*around(-3), *around(2), *around(1e-300)]),
+    "zeros": np.array([-0.0, 0.0, 1.0]),
+    "zeros among logits": np.array([-0.0, 0.0, -1.0, 7.0]),
+    "subnormals beside large logits": np.array([*around(0), 1e-323, -1e308, 1.7e308]),
+    "subnormals beside small logits": np.array([*around(0), -0.5]),
+    "largest doubles": np.array([-1.7e308, 1.7e308, 1e300, 0.0]),
+    "infinity": np.array([0.0, np.finfo(float).max, np.inf]),
+    "both infinities": np.array([-np.inf, -1.0, 0.0, np.inf]),
+    "negative": np.array([*around(-1), -1e9]),
+    "float32": np.array([*around(0.1, np.float32), *around(0, np.float32), -3e38], np.float32),
+    "float16": np.array([*around(1, np.float16), -65504], np.float16),
+    "booleans": np.array([False, True]),
+    "uint8": np.array([0, 1, 255], np.uint8),
+    "int8": np.array([-128, 0, 127], np.int8),
+    "long integers": np.array([-(2**63), -(2**53) - 1, -(2**53), 2**53, 2**53 + 1, 2**63 - 1]),
+    "long unsigned integers": np.array([0, 2**63, 2**63 + 1, 2**64 - 1], np.uint64),
+}
+
+
+def exact_rows(y_true, y_score, weights):
+    positives, negatives = Counter(), Counter()
+    for is_positive, score, weight in zip(y_true.tolist(), y_score.tolist(), weights, strict=True):
+        (positives if is_positive else negatives)[score] += weight
+    return [(s, positives[s], negatives[s]) for s in sorted(positives + negatives, reverse=True)]
+
+
+def exact_auc(rows):
+    pairs = sum(p * n for _, p, _ in rows for _, _, n in rows)
+    doubled = sum(p * n * ((a > b) + (a >= b)) for a, p, _ in rows for b, _, n in rows)
+    return doubled / (2 * pairs) if pairs else math.nan
+
+
+def exact_average_precision(rows):
+    total = sum(p for _, p, _ in rows)
+    precisions = [
+        p * Fraction(sum(q for b, q, _ in rows if b >= a), sum(q + n for b, q, n in rows if b >= a))
+        for a, p, _ in rows
+    ]
+    return float(sum(precisions) / total) if total else 0.0
+
+
+def check(y_true, y_score, weights):
+    rows = exact_rows(y_true, y_score, [1] * len(y_true) if weights is None else weights.tolist())
+    table = ScoreTable.compute(y_true, y_score, sample_weight=weights)
+    assert list(zip(table.thresholds.tolist(), table.positives, table.negatives, strict=True)) == rows
+    for metric, exact in [(RocAuc, exact_auc), (AveragePrecision, exact_average_precision)]:
+        assert_agree(metric.score(y_true, y_score, sample_weight=weights), exact(rows))
+        assert_agree(metric.score(table), exact(rows))
+
+
+@pytest.mark.parametrize("pool", POOLS)
+@pytest.mark.parametrize("size", [1, 30, 1500, 70_000])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_awkward_scores_are_ranked_exactly(pool, size, weighted):
+    rng = np.random.default_rng(size)
+    weights = np.append(1, rng.integers(0, 3, size - 1)) if weighted else None
+    check(rng.random(size) < 0.4, rng.choice(POOLS[pool], size), weights)
+
+
+@given(
+    st.lists(st.floats(allow_nan=False), min_size=1, max_size=6), st.sampled_from([9, 1100]), st.booleans()
+)
+def test_any_doubles_and_their_neighbours_are_ranked_exactly(values, size, weighted):
+    rng = np.random.default_rng(0)
+    pool = [*values, *(math.nextafter(value, 0) for value in values)]
+    weights = np.append(1, rng.integers(0, 3, size - 1)) if weighted else None
+    check(rng.random(size) < 0.5, rng.choice(pool, size), weights)
+
+
+SPREADS = {
+    "distinct": lambda logits: logits,
+    "a few ties": lambda logits: logits.astype(np.float32),
+    "many ties": lambda logits: logits.round(4),
+    "saturated": lambda logits: 1 / (1 + np.exp(-20 * logits)),
+    "narrow": lambda logits: 1000 + 1e-9 * logits,
+}
+
+
+@pytest.mark.parametrize("spread", SPREADS)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_long_input_agrees_with_scikit_learn_across_blocks(spread, weighted):
+    rng = np.random.default_rng(1)
+    y_true = rng.integers(0, 2, 140_000)
+    y_score = SPREADS[spread](rng.normal(y_true - 0.5))
+    options = {"sample_weight": rng.random(len(y_true)) if weighted else None}
+    assert_agree(RocAuc.score(y_true, y_score, **options), roc_auc_score(y_true, y_score, **options))
+    assert_agree(
+        AveragePrecision.score(y_true, y_score, **options),
+        average_precision_score(y_true, y_score, **options),
+    )
+    options["max_fpr"] = 0.3
+    assert_agree(RocAuc.score(y_true, y_score, **options), roc_auc_score(y_true, y_score, **options))
+
+
+@pytest.mark.parametrize("size", [50, 100_000])
+def test_a_perfect_ranking_scores_exactly_one_under_any_weights(size):
+    y_true, y_score = np.arange(size) > size // 3, np.arange(size) / size
+    weights = np.random.default_rng(2).random(size)
+    assert RocAuc.score(y_true, y_score, sample_weight=weights) == 1
+    assert RocAuc.score(y_true, -y_score, sample_weight=weights) == 0
+    assert AveragePrecision.score(y_true, y_score, sample_weight=weights) == 1
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_long_input_of_one_class_has_no_auc(label):
+    y_true, y_score = np.full(5000, label), np.arange(5000) % 7
+    assert math.isnan(RocAuc.score(y_true, y_score))
+    assert AveragePrecision.score(y_true, y_score) == label
