@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,7 +18,7 @@ from lodestar.inputs.weights import Weights, weights_at
 from lodestar.options import Averaging, ZeroDivision
 from lodestar.scores.steps import Ranking, row_ranking, sample_ranking, table_ranking
 from lodestar.tallies.score_counts import ScoreCounts
-from lodestar.tallies.score_order import descending, exact_scores
+from lodestar.tallies.score_order import FEW, descending, exact_scores
 
 Area: TypeAlias = Callable[[Ranking], Floats]
 
@@ -36,8 +37,16 @@ def binary_ranking(data: Scored | ScoreCounts, pos_label: Any) -> Ranking:
     return sample_ranking(data.against_rest(pos_label))
 
 
+def _marks(scored: Scored) -> Array:
+    """Return whether each sample has each column's class."""
+    return scored.truth if scored.truth.ndim == 2 else scored.truth[:, None] == np.arange(len(scored.classes))
+
+
 def class_areas(area: Area, scored: Scored) -> tuple[Floats, Floats]:
     """Return each column's area against the rest, and its positive weight."""
+    if scored.weights is None and len(scored.truth) < FEW // 2:  # a call for each class would cost the most
+        ranking = row_ranking(_marks(scored).T, scored.score.values.T)
+        return area(ranking), ranking.positives
     areas, support = np.empty((2, len(scored.classes)))
     for place in range(len(areas)):
         column = scored.column(place)
@@ -54,7 +63,7 @@ def mean_area(area: Area, scored: Scored, average: Averaging, pos_label: Any) ->
         areas, support = class_areas(area, scored)
         return _mean(areas, support if average is Averaging.WEIGHTED else None)
     values, weights = scored.score.values, scored.weights
-    marks = scored.truth if scored.truth.ndim == 2 else scored.truth[:, None] == np.arange(values.shape[1])
+    marks = _marks(scored)
     if average is Averaging.SAMPLES:
         areas = np.concatenate([area(row_ranking(marks[rows], values[rows])) for rows in scored.row_blocks()])
         return _mean(areas, weights_at(weights))
@@ -63,11 +72,8 @@ def mean_area(area: Area, scored: Scored, average: Averaging, pos_label: Any) ->
             weights.values.repeat(values.shape[1]), weights.total * values.shape[1], weights.least
         )
     cells = Column(scored.score.argument, values.ravel())
-    return float(
-        area(
-            sample_ranking(Scored(marks.ravel(), cells, scored.classes, 1, weights, scored.low, scored.high))
-        )
-    )
+    pooled = replace(scored, truth=marks.ravel(), score=cells, weights=weights)
+    return float(area(sample_ranking(pooled)))
 
 
 def check_averaged(average: Averaging, pos_label: Any) -> None:

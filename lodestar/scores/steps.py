@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,27 +23,30 @@ class Steps(NamedTuple):
     """The positive weight at the score."""
     tied: Any
     """The negative weight at the score."""
-    true_positives: Array
     false_positives: Array
-    """The weights at or above the score."""
+    """The negative weight at or above the score."""
 
 
 class Ranking(NamedTuple):
     """All steps, in blocks that stay in the cache, and the weight of each side."""
 
     steps: list[Steps]
+    count_true_positives: Callable[[], list[Array]]
+    """Returns the positive weight at or above each step, which the ROC area does without."""
     positives: Any
     negatives: Any
 
 
 def table_ranking(positives: Array, negatives: Array) -> Ranking:
     """Read the rows of a table, highest score first."""
-    hits, alarms = positives.cumsum(axis=-1), negatives.cumsum(axis=-1)
-    steps = [
-        Steps(positives[..., rows], negatives[..., rows], hits[..., rows], alarms[..., rows])
-        for rows in blocks(positives.shape[-1])
-    ]
-    return Ranking(steps, hits[..., -1], alarms[..., -1])
+    alarms, cuts = negatives.cumsum(axis=-1), blocks(positives.shape[-1])
+
+    def count_hits() -> list[Array]:
+        hits = positives.cumsum(axis=-1)
+        return [hits[..., rows] for rows in cuts]
+
+    steps = [Steps(positives[..., rows], negatives[..., rows], alarms[..., rows]) for rows in cuts]
+    return Ranking(steps, count_hits, np.add.reduce(positives, -1), alarms[..., -1])
 
 
 def sample_ranking(scored: Scored) -> Ranking:
@@ -52,14 +56,12 @@ def sample_ranking(scored: Scored) -> Ranking:
         if keys is not None:
             return _key_ranking(keys, int(np.count_nonzero(scored.truth)))
     counts = count_scores(scored)
-    if not counts.size:  # weights that cancel within each score
-        return table_ranking(np.zeros(1), np.zeros(1))
     return table_ranking(counts.positives, counts.negatives)
 
 
 def _key_ranking(keys: Array, total: int) -> Ranking:
     """Read ``marked_keys``: the position of a positive says how many samples score at least as high."""
-    steps, left, start = [], total, 0
+    steps, all_hits, left, start = [], [], total, 0
     for rows in blocks(len(keys), 1 << 16):
         # A block ends where a score does.
         stop = int(keys.searchsorted(keys[rows][-1] | 1, "right"))
@@ -69,7 +71,7 @@ def _key_ranking(keys: Array, total: int) -> Ranking:
         left -= len(places)
         positives: Any = 1
         tied: Any = 0
-        if np.count_nonzero((block[1:] | 1) == (block[:-1] | 1)) and len(places):
+        if np.count_nonzero((block[1:] ^ block[:-1]).view(np.uint64) < 2) and len(places):
             ours = block.take(places)
             firsts = np.append(True, ours[1:] != ours[:-1]).nonzero()[0]
             positives = np.diff(firsts, append=len(places))
@@ -79,13 +81,14 @@ def _key_ranking(keys: Array, total: int) -> Ranking:
             tied = np.zeros(len(places), dtype=np.int64)
             tied[shared] = places[shared] - block.searchsorted(rivals[shared])
             places -= tied
-        steps.append(Steps(positives, tied, hits, (len(keys) - start) - places - hits))
+        steps.append(Steps(positives, tied, (len(keys) - start) - places - hits))
+        all_hits.append(hits)
         start = stop
-    return Ranking(steps, np.int64(total), np.int64(len(keys) - total))
+    return Ranking(steps, lambda: all_hits, np.int64(total), np.int64(len(keys) - total))
 
 
 def row_ranking(marks: Array, scores: Array) -> Ranking:
-    """Rank the labels within each row. Equal scores are pooled in the first of their cells."""
+    """Rank the cells within each row. Equal scores are pooled in the first of their cells."""
     order = scores.argsort(axis=1)[:, ::-1]
     scores = np.take_along_axis(scores, order, axis=1)
     positives = np.take_along_axis(marks, order, axis=1).astype(np.int64)
@@ -93,15 +96,14 @@ def row_ranking(marks: Array, scores: Array) -> Ranking:
     is_new = np.ones(scores.shape, dtype=bool)
     np.not_equal(scores[:, 1:], scores[:, :-1], out=is_new[:, 1:])
     if not is_new.all():
-        starts = np.flatnonzero(is_new)
-        for side in sides:
-            pooled = run_sums(side.ravel(), starts)
+        starts, sums = run_sums(is_new.ravel(), *(side.ravel() for side in sides))
+        for side, pooled in zip(sides, sums, strict=True):
             side.fill(0)
             side.put(starts, pooled)
     return table_ranking(*sides)
 
 
-def _mean_over_positives(ranking: Ranking, values: list[Array]) -> tuple[Any, Any]:
+def _mean_over_positives(ranking: Ranking, values: Iterable[Array]) -> tuple[Any, Any]:
     """Return the weighted sum of one value per step, and the sum of the weights.
 
     Both are added in the same order, so values that are all 1 have a mean of exactly 1.
@@ -121,16 +123,17 @@ def roc_area(ranking: Ranking, undefined: ZeroDivision, max_fpr: float = 1.0) ->
     # Where there is no negative the result is replaced, so any divisor will do.
     has_negatives = ranking.negatives != 0
     negatives = (ranking.negatives + ~has_negatives)[..., None]
-    shares = []
-    for step in ranking.steps:
+
+    def outranked(step: Steps) -> Any:
         if max_fpr == 1:
-            shares.append((negatives - step.false_positives + step.tied / 2) / negatives)
-        else:
-            # The curve climbs this step along a ramp as wide as the ties, of which a part is in range.
-            width, room = step.tied / negatives, max_fpr - step.false_positives / negatives
-            ramp = np.clip(room + width, 0, width)
-            shares.append((np.maximum(room, 0) + divide(ramp * ramp, 2 * width + 0 * ramp)) / max_fpr)
-    area, total = _mean_over_positives(ranking, shares)
+            return (negatives - step.false_positives + step.tied * 0.5) / negatives
+        # The curve climbs this step along a ramp as wide as the ties, of which a part is in range.
+        room = max_fpr - step.false_positives / negatives
+        width = np.broadcast_to(step.tied / negatives, room.shape)
+        ramp = np.clip(room + width, 0, width)
+        return (np.maximum(room, 0) + divide(ramp * ramp, 2 * width)) / max_fpr
+
+    area, total = _mean_over_positives(ranking, map(outranked, ranking.steps))
     if max_fpr < 1:
         area = (total + (area - total * max_fpr / 2) / (1 - max_fpr / 2)) / 2
     reason = "ROC AUC is undefined without both positive and negative samples"
@@ -139,8 +142,7 @@ def roc_area(ranking: Ranking, undefined: ZeroDivision, max_fpr: float = 1.0) ->
 
 def precision_area(ranking: Ranking, undefined: ZeroDivision) -> Floats:
     """Return the mean, over the positives, of the precision at their scores."""
-    precisions = [
-        divide(step.true_positives, step.true_positives + step.false_positives) for step in ranking.steps
-    ]
+    pairs = zip(ranking.count_true_positives(), ranking.steps, strict=True)
+    precisions = (divide(hits, hits + step.false_positives) for hits, step in pairs)
     reason = "Average precision is undefined without positive samples"
     return divide(*_mean_over_positives(ranking, precisions), undefined, reason)

@@ -58,7 +58,7 @@ class Sweeper:
 
     def _all_at_once(self, metric: Callable[..., Any]) -> Array:
         positives, negatives = self._counts.positives, self._counts.negatives
-        cells = np.empty((len(positives) + self._nothing, 4), dtype=positives.dtype)
+        cells = np.empty((len(positives) + self._nothing, 4), dtype=positives.dtype, order="F")
         columns = below(negatives), negatives.cumsum(), below(positives), positives.cumsum()
         for place, column in enumerate(columns):
             cells[: len(column), place] = column

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from lodestar.arrays import Array, run_starts
+from lodestar.arrays import Array
 from lodestar.errors import InputError
 from lodestar.inputs.column import Column
 from lodestar.inputs.names import as_names, check_same_kind, plain, same_names, union
 from lodestar.inputs.scores import Scored
-from lodestar.inputs.weights import Weights, weights_at
+from lodestar.inputs.weights import Weights, no_weight
 from lodestar.tallies.saved import Saved, names_field, require
-from lodestar.tallies.score_order import descending, exact_scores
+from lodestar.tallies.score_order import FEW, descending, exact_scores
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -72,10 +72,11 @@ class ScoreCounts:
         parts, classes = (self, *others), self.classes
         if not all(same_names(classes, part.classes) for part in others):
             classes = union([part.classes for part in parts])[0]
-        order, scores = descending(np.concatenate(_in_one_type([part.scores for part in parts])))
+        scores = np.concatenate(_in_one_type([part.scores for part in parts]))
+        order = scores.argsort(kind="stable")[::-1].copy()  # a stable sort merges sorted runs in linear time
         positives = np.concatenate([part.positives for part in parts]).take(order)
         negatives = np.concatenate([part.negatives for part in parts]).take(order)
-        return ScoreCounts(classes, self.positive, *_rows(scores, positives, negatives))
+        return ScoreCounts(classes, self.positive, *_rows(scores.take(order), positives, negatives))
 
     def fields(self) -> dict[str, Any]:
         """Return everything held."""
@@ -129,24 +130,25 @@ def _in_one_type(parts: list[Array]) -> list[Array]:
     return [part.astype(limits.dtype) for part in parts]
 
 
-def run_sums(values: Array, starts: Array) -> Array:
-    """Sum each run of ``values``. Counts are exact as differences of a running sum, which is quicker."""
-    if values.dtype.kind == "f" or len(starts) < 512:
-        return np.add.reduceat(values, starts)
-    running = np.zeros(len(values) + 1, dtype=np.int64)
-    np.cumsum(values, out=running[1:])
-    return np.diff(running.take(starts), append=running[-1])
+def run_sums(is_new: Array, *columns: Array) -> tuple[Array, list[Array]]:
+    """Return where the runs that ``is_new`` marks start, and each column's sum over each run."""
+    starts = is_new.nonzero()[0]
+    if len(starts) < max(FEW, len(is_new) // 2):
+        return starts, [np.add.reduceat(column, starts) for column in columns]
+    # reduceat pays for every run, so when most are single it is quicker to add the few repeats.
+    repeats = (~is_new).nonzero()[0]
+    runs, sums = repeats - np.arange(1, len(repeats) + 1), [column.take(starts) for column in columns]
+    for total, column in zip(sums, columns, strict=True):
+        np.add.at(total, runs, column.take(repeats))
+    return starts, sums
 
 
 def _rows(scores: Array, positives: Array, negatives: Array) -> tuple[Array, Array, Array]:
     """Pool equal scores, which lie together, and drop those without weight. The arrays are taken over."""
-    if np.count_nonzero(scores[1:] == scores[:-1]):
-        starts = run_starts(scores)
-        scores, positives, negatives = (
-            scores[starts],
-            run_sums(positives, starts),
-            run_sums(negatives, starts),
-        )
+    differs = scores[1:] != scores[:-1]
+    if np.count_nonzero(differs) < len(differs):
+        starts, (positives, negatives) = run_sums(np.concatenate([[True], differs]), positives, negatives)
+        scores = scores.take(starts)
     if positives.dtype.kind == "f":
         kept = (positives != 0) | (negatives != 0)
         if np.count_nonzero(kept) < len(kept):
@@ -159,18 +161,21 @@ def _rows(scores: Array, positives: Array, negatives: Array) -> tuple[Array, Arr
     return scores, positives, negatives
 
 
-def count_scores(scored: Scored) -> ScoreCounts:
-    """Count samples that have one score each."""
+def count_scores(scored: Scored, *, partial: bool = False) -> ScoreCounts:
+    """Count samples that have one score each. Only a ``partial`` data set may leave no row."""
     order, scores = descending(exact_scores(scored.score.values))
-    weights, is_positive = weights_at(scored.weights), scored.truth.take(order)
-    if weights is None:
+    is_positive = scored.truth.take(order)
+    if scored.weights is None:
         positives: Array = is_positive.astype(np.int64)
-        negatives: Array = 1 - positives
+        negatives: Array = (~is_positive).astype(np.int64)
     else:
-        negatives = weights.take(order)
+        negatives = scored.weights[:].take(order)
         positives = negatives * is_positive
         negatives -= positives
-    return ScoreCounts(scored.classes, plain(scored.positive), *_rows(scores, positives, negatives))
+    rows = _rows(scores, positives, negatives)
+    if not (len(rows[0]) or partial):  # weights that cancel only once they are summed by score
+        raise no_weight(cancelled=True)
+    return ScoreCounts(scored.classes, plain(scored.positive), *rows)
 
 
 def at_or_above(weights: Array) -> Array:

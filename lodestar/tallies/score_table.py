@@ -143,7 +143,7 @@ def _count(
     scored = read_scores(y_true, y_score, sample_weight, labels, pos_label, partial=partial)
     if not len(scored.truth):
         return None
-    counts = count_scores(scored.against_rest(pos_label))
+    counts = count_scores(scored.against_rest(pos_label), partial=partial)
     if scored.score.values.ndim == 2:
         counts.classes = union([counts.classes])[0]
     return counts
