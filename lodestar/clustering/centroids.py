@@ -9,6 +9,7 @@ import numpy as np
 
 from lodestar.arrays import BLOCK, Array, Data, Floats, blocks, sum_by_index
 from lodestar.clustering.distances import Distance, named_tiles
+from lodestar.clustering.products import cluster_sums
 from lodestar.inputs.column import Column
 from lodestar.inputs.features import read_clustered
 from lodestar.inputs.numbers import dense
@@ -83,7 +84,7 @@ def _spread(features: Any, labels: Any) -> _Spread:
     shifts, squares = np.zeros(anchors.shape), np.empty(len(codes))
     for rows, block in offsets():
         if count <= 32:
-            shifts += (codes[rows] == np.arange(count)[:, None]).astype(np.float64) @ block
+            shifts += cluster_sums(block.T, codes[rows], count).T
         else:
             shifts += sum_by_index(codes[rows], block.T, count).T
     shifts /= data.sizes[:, None]

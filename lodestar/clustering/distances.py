@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from lodestar.arrays import BLOCK, Array, blocks
+from lodestar.clustering.products import product
 from lodestar.clustering.rare_columns import RareColumns, split_columns
 from lodestar.distance import hamming_tiles
 from lodestar.inputs.column import Column
@@ -19,7 +20,8 @@ from lodestar.inputs.numbers import dense
 # Rows, columns, and the distances between them.
 Tile: TypeAlias = tuple[slice, slice, Array]
 
-_HEIGHT, _WIDTH = 256, 512
+# A narrow tile stays in cache. A wide one suits products that are large enough to share among threads.
+_HEIGHT, _NARROW, _WIDE = 256, 512, 4096
 # The quick formulas subtract terms of the size of a row's distance from a centre. A result that is this
 # much smaller has lost digits, and is measured again directly.
 _NEAR = 2.0**-12
@@ -36,13 +38,13 @@ class Distance(StrEnum):
     PRECOMPUTED = "precomputed"
 
 
-def upper_tiles(length: int) -> Iterator[tuple[slice, slice]]:
+def upper_tiles(length: int, width: int = _NARROW) -> Iterator[tuple[slice, slice]]:
     """Cover the upper triangle row by row, each row starting with its square on the diagonal."""
     for top in range(0, length, _HEIGHT):
         rows = slice(top, min(top + _HEIGHT, length))
         yield rows, rows
-        for left in range(rows.stop, length, _WIDTH):
-            yield rows, slice(left, min(left + _WIDTH, length))
+        for left in range(rows.stop, length, width):
+            yield rows, slice(left, min(left + width, length))
 
 
 def named_tiles(matrix: Column, distance: Distance) -> Iterator[Tile]:
@@ -65,62 +67,84 @@ def named_tiles(matrix: Column, distance: Distance) -> Iterator[Tile]:
 
 def _summed_tiles(points: Array, rare: RareColumns | None, *, manhattan: bool) -> Iterator[Tile]:
     """Yield the sums of the absolute or the squared differences."""
-    for rows, columns in upper_tiles(len(points)):
+    norms = _absolute_norms if manhattan else _square_norms
+    # For each sample, a column: 1, the norm of its offset from a centre, and that offset.
+    offsets = np.ones((points.shape[1] + 2, len(points)))
+    narrow = rare is None and (manhattan or points.shape[1] < 120)
+    for rows, columns in upper_tiles(len(points), _NARROW if narrow else _WIDE):
         if rows == columns:
-            # Measuring from one of the rows keeps the terms small, however far the data are from the origin.
+            # Measuring from a nearby row keeps the terms small, however far the data are from the origin.
             centre = points[(rows.start + rows.stop) // 2]
-            first = points[rows] - centre
-        second = first if rows == columns else points[columns] - centre
-        tile, sizes = (_absolute_sums if manhattan else _square_sums)(first, second)
+            if not rows.start or offsets[1, rows].sum() > 8 * norms(points[rows] - centre).sum():
+                for block in blocks(len(points), _NARROW):
+                    moved = points[block] - centre
+                    offsets[1, block], offsets[2:, block] = norms(moved), moved.T
+        tile, sizes = (
+            (_absolute_sums if manhattan else _square_sums)(offsets, rows, columns),
+            offsets[1, rows],
+        )
         if rare is not None:
             tile += rare.tile(rows, columns)
-            sizes += rare.sizes[rows]
+            sizes = sizes + rare.sizes[rows]
         if rows == columns:
             tile.ravel()[:: len(tile) + 1] = np.inf
         near = (tile < _NEAR * sizes[:, None]).ravel().nonzero()[0]
         for part in blocks(len(near), 1 + BLOCK // (1 + points.shape[1] + (rare.longest if rare else 0))):
             i, j = np.divmod(near[part], tile.shape[1])
             i, j = i + rows.start, j + columns.start
-            gaps = points.take(i, axis=0) - points.take(j, axis=0)
-            direct = np.einsum("ij->i", np.abs(gaps)) if manhattan else np.einsum("ij,ij->i", gaps, gaps)
+            direct = norms(points.take(i, axis=0) - points.take(j, axis=0))
             tile.ravel()[near[part]] = direct if rare is None else direct + rare.between(i, j)
         yield rows, columns, tile
 
 
-def _square_sums(first: Array, second: Array) -> tuple[Array, Array]:
-    """Expand ``(x - y)²``; with two more columns, the whole of it is one matrix product."""
-    left, right = np.empty((len(first), first.shape[1] + 2)), np.empty((len(second), first.shape[1] + 2))
-    left[:, 2:], right[:, 2:] = -2 * first, second
-    left[:, 0], right[:, 1] = np.einsum("ij,ij->i", first, first), np.einsum("ij,ij->i", second, second)
-    left[:, 1] = right[:, 0] = 1
-    return left @ right.T, left[:, 0]
+def _square_norms(vectors: Array) -> Array:
+    norms: Array = np.einsum("ij,ij->i", vectors, vectors)
+    return norms
 
 
-def _absolute_sums(first: Array, second: Array) -> tuple[Array, Array]:
+def _absolute_norms(vectors: Array) -> Array:
+    norms: Array = np.einsum("ij->i", np.abs(vectors))
+    return norms
+
+
+def _square_sums(offsets: Array, rows: slice, columns: slice) -> Array:
+    """Expand ``(x - y)²``, which makes the whole of it one matrix product."""
+    left = -2 * offsets[:, rows]
+    left[0], left[1] = offsets[1, rows], 1
+    return product(left.T, offsets[:, columns])
+
+
+def _absolute_sums(offsets: Array, rows: slice, columns: slice) -> Array:
     """Use ``|x - y| = 2 max(x, y) - x - y``, which takes one step for each pair and feature."""
-    tile, twos = np.empty((len(first), len(second))), np.full(first.shape[1], 2.0)
-    others = np.ascontiguousarray(second.T)
-    for part in blocks(len(first), 1 + BLOCK // max(1, others.size)):
-        np.matmul(twos, np.maximum(first[part, :, None], others), out=tile[part])
+    first, second = offsets[2:, rows].T, offsets[2:, columns].copy()
+    tile, twos = np.empty((len(first), second.shape[1])), np.full(len(second), 2.0)
+    for part in blocks(len(first), 1 + BLOCK // max(1, second.size)):
+        rest = slice(part.start if rows == columns else 0, None)
+        np.matmul(twos, np.maximum(first[part, :, None], second[:, rest], order="C"), out=tile[part, rest])
+        if rows == columns:
+            tile[part.stop :, part] = tile[part, part.stop :].T
     tile -= first.sum(axis=1)[:, None]
-    tile -= others.sum(axis=0)
-    return tile, np.abs(first).sum(axis=1)
+    tile -= second.sum(axis=0)
+    return tile
 
 
 def _unit_rows(matrix: Column) -> tuple[Column, Array]:
     """Scale rows to length 1, and mark zero rows. Dividing by the largest first makes multiples equal."""
-    height, values = matrix.shape[0], matrix.values.ravel()
-    rows = np.arange(height).repeat(matrix.shape[1]) if matrix.entries is None else matrix.entries.rows()
-    largest = np.zeros(height)
-    np.maximum.at(largest, rows, np.abs(values))
-    blank = largest == 0
-    values = values / (largest + blank)[rows]
-    values /= np.sqrt(np.bincount(rows, values * values, height) + blank)[rows]
-    return replace(matrix, values=values.reshape(matrix.values.shape)), blank
+    values, height = matrix.values, matrix.shape[0]
+    if matrix.entries is None:
+        largest = np.abs(values).max(axis=1)
+        values = values / (largest + (largest == 0))[:, None]
+        values /= np.sqrt(_square_norms(values) + (largest == 0))[:, None]
+    else:
+        rows, largest = matrix.entries.rows(), np.zeros(height)
+        np.maximum.at(largest, rows, np.abs(values))
+        values = values / largest[rows]
+        values /= np.sqrt(np.bincount(rows, values * values))[rows]
+    return replace(matrix, values=values), largest == 0
 
 
 def _hamming_tiles(points: Array, rare: RareColumns | None) -> Iterator[Tile]:
-    for rows, columns in upper_tiles(len(points)):
+    for rows, columns in upper_tiles(len(points), _WIDE):
         shape = rows.stop - rows.start, columns.stop - columns.start
         tile = np.zeros(shape) if rare is None else rare.tile(rows, columns)
         if points.shape[1]:
@@ -151,3 +175,22 @@ def precomputed_tiles(matrix: Column, order: Array, columns: Array) -> Iterator[
         tile = dense(matrix.take(order[rows])).values.take(columns, axis=1).astype(np.float64, copy=False)
         np.fill_diagonal(tile[:, rows], 0)
         yield slice(rows.start, rows.start + len(tile)), slice(0, len(order)), tile
+
+
+def manhattan_sums(points: Array, sizes: Array) -> Iterator[Array]:
+    """Yield every sample's total distance to each cluster in turn, for samples sorted by cluster.
+
+    Along a sorted feature, each gap is crossed once for every member on its far side; no pair is visited.
+    """
+    features = np.ascontiguousarray(points.T, dtype=np.float64)
+    order = features.argsort()
+    gaps = np.diff(np.take_along_axis(features, order, axis=1))
+    codes = np.arange(len(sizes), dtype=np.min_scalar_type(len(sizes))).repeat(sizes)[order[:, :-1]]
+    for cluster, size in enumerate(sizes.tolist()):
+        total = np.zeros(len(points))
+        for part in blocks(len(order), 1 + BLOCK // len(points)):
+            below, sums = (codes[part] == cluster).cumsum(axis=1), np.zeros(order[part].shape)
+            (below * gaps[part]).cumsum(axis=1, out=sums[:, 1:])
+            sums[:, -2::-1] += ((size - below) * gaps[part])[:, ::-1].cumsum(axis=1)
+            total += np.bincount(order[part].ravel(), sums.ravel())
+        yield total

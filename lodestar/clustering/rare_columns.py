@@ -32,6 +32,7 @@ class RareColumns:
         """Return the costs between two ranges of rows."""
         tile: Array = self.sizes[rows, None] + self.sizes[others]
         values, entries = self._matrix.values, np.arange(self._starts[rows.start], self._starts[rows.stop])
+        entries = entries[self._columns[entries].argsort()]  # searching in order stays in cache
         for block in blocks(len(entries), 2048):
             keys = self._columns[entries[block]] * len(self.sizes)
             first = self._keys.searchsorted(keys + others.start)

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from lodestar.arrays import Array, Data, Floats, sort_order
-from lodestar.clustering.distances import Distance, called_tiles, named_tiles, precomputed_tiles
+from lodestar.clustering.distances import (
+    Distance,
+    Tile,
+    called_tiles,
+    manhattan_sums,
+    named_tiles,
+    precomputed_tiles,
+)
+from lodestar.clustering.products import cluster_sums
 from lodestar.division import divide
-from lodestar.inputs.features import read_clustered, sampled
+from lodestar.inputs.features import Clustered, read_clustered, sampled
 from lodestar.options import choice
 
 Metric: TypeAlias = (
@@ -67,21 +75,27 @@ def _silhouettes(features: Any, labels: Any, metric: Any, sample_size: Any, rand
     if sample_size is not None:
         data, drawn = sampled(data, sample_size, random_state)
     order = sort_order(data.codes)
-    if callable(metric):
-        tiles = called_tiles(data.features, order, metric)
-    elif metric is Distance.PRECOMPUTED:
-        tiles = precomputed_tiles(data.rescaled(), order, order if drawn is None else drawn[order])
-    else:
-        unitless = metric in (Distance.COSINE, Distance.HAMMING)
-        tiles = named_tiles((data.features if unitless else data.rescaled()).take(order), metric)
     means = _MeanDistances(data.codes[order], data.sizes)
-    for rows, columns, tile in tiles:
-        means.add(rows, columns, tile)
-        if columns.start >= rows.stop:
-            means.add(columns, rows, tile.T)
+    if metric is Distance.MANHATTAN and data.features.entries is None and 32 * len(data.sizes) < len(order):
+        for cluster, sums in enumerate(manhattan_sums(data.rescaled().values[order], data.sizes)):
+            means.add_sums(slice(0, len(order)), cluster, sums[None])
+    else:
+        for rows, columns, tile in _tiles(data, metric, order, drawn):
+            means.add_tile(rows, columns, tile)
+            if columns.start >= rows.stop:
+                means.add_tile(columns, rows, tile.T)
     values = np.empty(len(order))
     values[order] = means.silhouettes()
     return values
+
+
+def _tiles(data: Clustered, metric: Any, order: Array, drawn: Array | None) -> Iterator[Tile]:
+    if callable(metric):
+        return called_tiles(data.features, order, metric)
+    if metric is Distance.PRECOMPUTED:
+        return precomputed_tiles(data.rescaled(), order, order if drawn is None else drawn[order])
+    unitless = metric in (Distance.COSINE, Distance.HAMMING)
+    return named_tiles((data.features if unitless else data.rescaled()).take(order), metric)
 
 
 class _MeanDistances:
@@ -97,25 +111,29 @@ class _MeanDistances:
         self._own, self._running, self._nearest = np.zeros((3, len(codes)))
         self._nearest += np.inf
 
-    def add(self, rows: slice, columns: slice, tile: Array) -> None:
+    def add_tile(self, rows: slice, columns: slice, tile: Array) -> None:
         """Take in the distances from ``rows`` to the next ``columns``."""
         codes, starts = self._codes, self._starts
         first, last = codes.item(columns.start), codes.item(columns.stop - 1)
-        if last - first < 16:
-            sums = (codes[columns] == np.arange(first, last + 1)[:, None]).astype(np.float64) @ tile.T
+        if last - first < 24:
+            sums = cluster_sums(tile, codes[columns] - first, last + 1 - first).T
         else:
             sums = np.add.reduceat(tile, np.maximum(starts[first : last + 1] - columns.start, 0), axis=1).T
         sums[0] += self._running[rows]
         unfinished = starts.item(last + 1) > columns.stop
         self._running[rows] = sums[-1] if unfinished else 0
-        stop = last + 1 - unfinished
-        if stop > first:
-            members = np.arange(max(rows.start, starts.item(first)), min(rows.stop, starts.item(stop)))
-            own = codes[members] - first, members - rows.start
-            self._own[members] = sums[own]
-            sums[own] = np.inf
-            means = sums[: stop - first] / self._sizes[first:stop, None]
-            np.minimum(self._nearest[rows], np.minimum.reduce(means), out=self._nearest[rows])
+        if len(sums) > unfinished:
+            self.add_sums(rows, first, sums[: len(sums) - unfinished])
+
+    def add_sums(self, rows: slice, first: int, sums: Array) -> None:
+        """Take in the total distances from ``rows`` to whole clusters, from the ``first`` on."""
+        stop, starts = first + len(sums), self._starts
+        members = np.arange(max(rows.start, starts.item(first)), min(rows.stop, starts.item(stop)))
+        own = self._codes[members] - first, members - rows.start
+        self._own[members] = sums[own]
+        sums[own] = np.inf
+        sums /= self._sizes[first:stop, None]
+        np.minimum(self._nearest[rows], np.minimum.reduce(sums), out=self._nearest[rows])
 
     def silhouettes(self) -> Floats:
         """Return the values, once every distance is in."""
