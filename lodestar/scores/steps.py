@@ -96,8 +96,9 @@ def row_ranking(marks: Array, scores: Array) -> Ranking:
     is_new = np.ones(scores.shape, dtype=bool)
     np.not_equal(scores[:, 1:], scores[:, :-1], out=is_new[:, 1:])
     if not is_new.all():
-        starts, sums = run_sums(is_new.ravel(), *(side.ravel() for side in sides))
-        for side, pooled in zip(sides, sums, strict=True):
+        starts, repeats = np.flatnonzero(is_new), np.flatnonzero(~is_new)
+        for side in sides:
+            pooled = run_sums(side.ravel(), starts, repeats)
             side.fill(0)
             side.put(starts, pooled)
     return table_ranking(*sides)

@@ -130,24 +130,25 @@ def _in_one_type(parts: list[Array]) -> list[Array]:
     return [part.astype(limits.dtype) for part in parts]
 
 
-def run_sums(is_new: Array, *columns: Array) -> tuple[Array, list[Array]]:
-    """Return where the runs that ``is_new`` marks start, and each column's sum over each run."""
-    starts = is_new.nonzero()[0]
-    if len(starts) < max(FEW, len(is_new) // 2):
-        return starts, [np.add.reduceat(column, starts) for column in columns]
-    # reduceat pays for every run, so when most are single it is quicker to add the few repeats.
-    repeats = (~is_new).nonzero()[0]
-    runs, sums = repeats - np.arange(1, len(repeats) + 1), [column.take(starts) for column in columns]
-    for total, column in zip(sums, columns, strict=True):
-        np.add.at(total, runs, column.take(repeats))
-    return starts, sums
+def run_sums(values: Array, starts: Array, repeats: Array | None = None) -> Array:
+    """Sum each run of ``values``; ``repeats`` are the positions that start none, if they are at hand.
+
+    ``reduceat`` pays for every run, so when most are single it is quicker to add the few repeats.
+    """
+    if repeats is None or len(starts) < max(FEW, len(repeats)):
+        return np.add.reduceat(values, starts)
+    sums = values.take(starts)
+    np.add.at(sums, repeats - np.arange(1, len(repeats) + 1), values.take(repeats))
+    return sums
 
 
 def _rows(scores: Array, positives: Array, negatives: Array) -> tuple[Array, Array, Array]:
     """Pool equal scores, which lie together, and drop those without weight. The arrays are taken over."""
     differs = scores[1:] != scores[:-1]
     if np.count_nonzero(differs) < len(differs):
-        starts, (positives, negatives) = run_sums(np.concatenate([[True], differs]), positives, negatives)
+        is_new = np.concatenate([[True], differs])
+        starts, repeats = is_new.nonzero()[0], (~is_new).nonzero()[0]
+        positives, negatives = run_sums(positives, starts, repeats), run_sums(negatives, starts, repeats)
         scores = scores.take(starts)
     if positives.dtype.kind == "f":
         kept = (positives != 0) | (negatives != 0)
