@@ -35,7 +35,7 @@ from lodestar.scores.averaging import (
     mean_area,
     one_vs_one_area,
 )
-from lodestar.scores.counting import read
+from lodestar.scores.counting import class_columns, read
 from lodestar.scores.steps import precision_area, roc_area
 from lodestar.tallies.score_counts import ScoreCounts
 from lodestar.tallies.score_table import ScoreTable
@@ -140,7 +140,7 @@ class RocAuc:
         """
         undefined = choice(ZeroDivision, zero_division, "zero_division")
         area = partial(roc_area, undefined=undefined, max_fpr=_limit(max_fpr))
-        return class_areas(area, read_scores(y_true, y_score, sample_weight, labels, None, columns=True))[0]
+        return class_areas(area, class_columns(y_true, y_score, sample_weight, labels))[0]
 
 
 def _limit(max_fpr: float | None) -> float:
@@ -231,7 +231,7 @@ class AveragePrecision:
         :raises UndefinedMetricError: if a class has no sample and ``zero_division="raise"``.
         """
         area = partial(precision_area, undefined=choice(ZeroDivision, zero_division, "zero_division"))
-        return class_areas(area, read_scores(y_true, y_score, sample_weight, labels, None, columns=True))[0]
+        return class_areas(area, class_columns(y_true, y_score, sample_weight, labels))[0]
 
 
 class Auc:

@@ -24,7 +24,10 @@ def read(
     """Return the counts of a table or of Dask collections, or else the samples.
 
     A table holds one column of scores, so it counts a Dask matrix only if ``one_column`` is all that is read.
+    A caller that had to look at the data first may pass what this returned as ``y_true``.
     """
+    if isinstance(y_true, (Scored, ScoreCounts)):
+        return y_true
     if isinstance(y_true, Tally):
         beside = {argument: y_score, "sample_weight": sample_weight, "labels": labels, "pos_label": pos_label}
         return given_tally(y_true, ScoreTable, **beside)._counts()  # type: ignore[union-attr]
@@ -39,6 +42,13 @@ def score_counts(y_true: Any, y_score: Any, sample_weight: Any, labels: Any, pos
     """Count the positive class against the rest."""
     data = read(y_true, y_score, sample_weight, labels, pos_label, one_column=True)
     return data if isinstance(data, ScoreCounts) else count_scores(data.against_rest(pos_label))
+
+
+def class_columns(y_true: Any, y_score: Any, sample_weight: Any, labels: Any) -> Scored:
+    """Return samples that have a score for each class or label."""
+    if isinstance(y_true, Scored):
+        return y_true
+    return read_scores(y_true, y_score, sample_weight, labels, None, columns=True)
 
 
 def samples(
