@@ -15,7 +15,6 @@ from lodestar.inputs.numbers import check_finite, read_numbers
 from lodestar.inputs.scores import (
     Scored,
     has_positive_by_convention,
-    read_scores,
 )
 from lodestar.options import (
     Averaging,

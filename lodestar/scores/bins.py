@@ -12,7 +12,7 @@ from lodestar.inputs.alignment import vector
 from lodestar.inputs.column import Column
 from lodestar.inputs.numbers import check_finite, read_numbers
 from lodestar.inputs.scores import Scored, check_probabilities
-from lodestar.inputs.weights import weights_at
+from lodestar.inputs.weights import no_weight, weights_at
 from lodestar.options import BinStrategy, choice, whole_number
 from lodestar.tallies.score_counts import ScoreCounts, count_scores
 
@@ -50,7 +50,10 @@ def binned(data: Scored | ScoreCounts, pos_label: Any, n_bins: Any, strategy: An
         places = _places(probabilities, edges[1:-1])
         expected += np.bincount(places, probabilities if weights is None else probabilities * weights, size)
         sides += np.bincount(places + places + scored.truth[rows], weights, 2 * size)
-    return Bins(edges, sides[::2] + sides[1::2], sides[1::2], expected)
+    totals = sides[::2] + sides[1::2]
+    if not np.add.reduce(totals):  # weights that cancel only once they are summed by bin
+        raise no_weight(cancelled=True)
+    return Bins(edges, totals, sides[1::2], expected)
 
 
 def _places(probabilities: Floats, inner: Floats) -> Array:

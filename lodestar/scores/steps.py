@@ -121,16 +121,17 @@ def _mean_over_positives(ranking: Ranking, values: Iterable[Array]) -> tuple[Any
 
 def roc_area(ranking: Ranking, undefined: ZeroDivision, max_fpr: float = 1.0) -> Floats:
     """Return the share of negatives that the average positive outranks, or McClish's partial area."""
-    # Where there is no negative the result is replaced, so any divisor will do.
+    # Where there is no negative the result is replaced; until then, dividing by infinity keeps it finite.
     has_negatives = ranking.negatives != 0
-    negatives = (ranking.negatives + ~has_negatives)[..., None]
+    negatives = ranking.negatives[..., None]
+    unit = np.where(has_negatives, ranking.negatives, math.inf)[..., None]
 
     def outranked(step: Steps) -> Any:
         if max_fpr == 1:
-            return (negatives - step.false_positives + step.tied * 0.5) / negatives
+            return (negatives - step.false_positives + step.tied * 0.5) / unit
         # The curve climbs this step along a ramp as wide as the ties, of which a part is in range.
-        room = max_fpr - step.false_positives / negatives
-        width = np.broadcast_to(step.tied / negatives, room.shape)
+        room = max_fpr - step.false_positives / unit
+        width = np.broadcast_to(step.tied / unit, room.shape)
         ramp = np.clip(room + width, 0, width)
         return (np.maximum(room, 0) + divide(ramp * ramp, 2 * width)) / max_fpr
 

@@ -140,10 +140,10 @@ def test_a_curve_prints_a_summary_and_draws_its_points(kind, text, x, y):
     assert_agree(ax.lines[-1].get_data(), (getattr(curve, x), getattr(curve, y)))
 
 
-@pytest.mark.parametrize("method", [ls.RocAuc.score, ls.RocCurve.compute, ls.ScoreTable.compute])
+@pytest.mark.parametrize("method", [ls.RocAuc.score, ls.RocCurve.compute, ls.CalibrationError.score])
 def test_weights_that_cancel_within_each_score_are_refused(method):
     with pytest.raises(ZeroDivisionError, match="Weights sum to zero"):
-        method([0, 1, 0, 1], [1, 2, 1, 2], sample_weight=[0.1, 0.2, -0.1, -0.2])
+        method([0, 1, 0, 1], [0, 1, 0, 1], sample_weight=[0.1, 0.2, -0.1, -0.2])
 
 
 def test_one_vs_one_ignores_the_sizes_of_the_classes():
@@ -152,3 +152,7 @@ def test_one_vs_one_ignores_the_sizes_of_the_classes():
     weights = np.array([1, 0.01, 70])[y_true]
     expected = metrics.roc_auc_score(y_true, rows, multi_class="ovo")
     assert_agree(ls.RocAuc.score(y_true, rows, strategy="ovo", sample_weight=weights), expected)
+
+
+def test_huge_negatives_that_cancel_leave_the_auc_undefined():
+    assert math.isnan(ls.RocAuc.score([0, 1, 0], [3, 2, 1], sample_weight=[1e200, 1e200, -1e200]))

@@ -67,7 +67,12 @@ CASES = [
     case("RocAuc.score", "roc_auc_score", CHANCES, "max_fpr=0.1"),
     case("RocAuc.score", "roc_auc_score", TEN, "strategy='ovo'", "multi_class='ovo'", weights=False),
     case("RocAuc.per_class", "roc_auc_score", MATRIX, "", "average=None"),
-    case("AveragePrecision.per_class", "average_precision_score", TEN, "", "average=None"),
+    Case(
+        "AveragePrecision.per_class(y_true, y_score, sample_weight=w)",
+        "average_precision_score(y_true, np.asarray(y_score), average=None, sample_weight=w)",
+        TEN,
+        100_000,
+    ),
     case("AveragePrecision.score", "average_precision_score", MATRIX, "average='micro'"),
     case("AveragePrecision.score", "average_precision_score", MATRIX, "average='samples'", max_rows=500),
     case("PrecisionRecallCurve.compute", "precision_recall_curve", CHANCES),
