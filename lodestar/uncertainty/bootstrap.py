@@ -69,8 +69,8 @@ def bootstrap(sample: Sample, settings: Settings) -> Bounds | None:
     if incomplete > settings.tail * settings.resamples:
         warn(
             f"{incomplete} of {settings.resamples} resamples lacked a class or had no score, which is enough "
-            "to move the interval. Collect more samples of the rare classes, or use a metric of Lodestar's, "
-            "whose resamples keep every class."
+            "to move the interval. Collect more samples, above all of the rare classes. Lodestar's own "
+            "classification metrics keep every class in their resamples."
         )
     return bounds
 

@@ -67,7 +67,8 @@ class Comparison(NamedTuple):
         :param a: one model's predictions: labels, scores or predicted values.
         :param b: the other model's, for the same samples in the same order.
         :param level: the confidence level.
-        :param method: how to compare; by default the first of these that suits the metric.
+        :param method: ``"mcnemar"``, ``"mcnemar-chi2"``, ``"delong"`` or ``"bootstrap"``; by default the
+            first that suits.
         :param sample_weight: one weight per sample. A row is one observation, whatever it weighs.
         :param resamples: how many resamples the bootstrap draws.
         :param seed: a whole number or a NumPy generator for the bootstrap; ``None`` differs on every call.

@@ -61,7 +61,7 @@ class Interval(NamedTuple):
         :param y_true: the metric's first argument, or an unweighted tally in place of both.
         :param y_pred: the metric's second argument: labels, scores or predicted values.
         :param level: the confidence level.
-        :param method: how to find the interval; by default the first of these that suits the metric.
+        :param method: ``"wilson"``, ``"delong"`` or ``"bootstrap"``; by default the first that suits.
         :param sample_weight: one weight per sample. A row is one observation, whatever it weighs.
         :param resamples: how many resamples the bootstrap draws.
         :param seed: a whole number or a NumPy generator for the bootstrap; ``None`` differs on every call.

@@ -23,6 +23,7 @@ from lodestar.classification.precision_recall import PRECISION, RECALL, Precisio
 from lodestar.inputs.labels import comparable_values
 from lodestar.inputs.matrices import LabelMatrices
 from lodestar.inputs.targets import read_targets
+from lodestar.scores.margins import TopKAccuracy
 from lodestar.tallies.marks import count_matrices
 from lodestar.tallies.matrix_counts import MatrixCounts
 from lodestar.uncertainty.bounds import Bounds, Settings, normal_p_value
@@ -65,6 +66,8 @@ def _trials(sample: Sample) -> float | None:
     if _is_share(sample):
         split = mistakes(*data, None, cells=sample.metric is HammingLoss.score)
         return None if isinstance(split, MatrixCounts) else float(sum(split))
+    if sample.metric is TopKAccuracy.score and options.get("normalize", True):
+        return float(getattr(sample.truth, "total_weight", None) or sample.truth.shape[0])
     for metric, rate in _RATES:
         if sample.metric is metric and options.get("average", "binary") == "binary":
             outcomes = positive_outcomes(class_counts("", *data), options.get("pos_label"), "", "")

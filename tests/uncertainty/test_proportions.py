@@ -18,6 +18,7 @@ from lodestar import (
     Precision,
     Recall,
     Specificity,
+    TopKAccuracy,
     ZeroOneLoss,
 )
 from tests.agreement import assert_agree
@@ -65,6 +66,11 @@ def test_options_choose_the_samples_that_count():
     assert_agree(
         Interval.compute(Accuracy.score, [0, 1, 1, 2], [0, 1, 0, 2], labels=[0, 1])[1:3], wilson(2, 3)
     )
+
+
+def test_top_k_accuracy_is_a_proportion():
+    result = Interval.compute(TopKAccuracy.score, [0, 1, 2], [[3, 2, 1]] * 3, k=2)
+    assert_agree(result[1:3], wilson(2, 3))
 
 
 def test_a_proportion_of_no_samples_could_be_anything():
