@@ -77,6 +77,8 @@ def sum_by_index(index: Array, weights: Array, size: int) -> Floats:
     """Add ``weights[..., i]`` into bin ``index[i]`` of ``size`` bins; leading axes are free."""
     if weights.ndim == 1:
         return np.bincount(index, weights, size).astype(np.float64, copy=False)
+    if size <= 8:  # a product with the bins' indicators is then quicker than scattering
+        return np.asarray(weights @ np.eye(size)[index])
     stacked = int(np.prod(weights.shape[:-1]))
     shifted = np.arange(0, stacked * size, size)[:, None] + index
     return sum_by_index(shifted.ravel(), weights.ravel(), stacked * size).reshape(*weights.shape[:-1], size)

@@ -61,18 +61,20 @@ def read_rankings(y_true: Any, y_score: Any, sample_weight: Any, relevance: Rele
     """Read the relevance and the scores of the same items. Scores may be infinite."""
     true, scores = unwrap(y_true, "y_true"), read_numbers(y_score, "y_score")
     check_not_empty(true)
-    _check_matrix(scores)
+    # A single label has no rival, but is ranked all the same; a single graded item is a transposed query.
+    least = 1 if relevance == "marks" else 2
+    _check_matrix(scores, least)
     check_rows(true, scores)
     weights = read_weights(sample_weight, true, scores)
     true = _marks_of_tags(true, scores) if true.tags else read_numbers(true, "y_true")
-    _check_matrix(true)
+    _check_matrix(true, least)
     _check_relevance(true, relevance)
     check_finite(scores, allow_infinity=True)
     return Rankings(true, matched_columns(true, scores)[0], weights)
 
 
-def _check_matrix(column: Column) -> None:
-    if len(column.shape) < 2 or column.shape[1] < 2:
+def _check_matrix(column: Column, least: int) -> None:
+    if len(column.shape) < 2 or column.shape[1] < least:
         raise InputError(
             f"{column.argument} has shape {column.shape}, but a ranking needs a row per query and at least "
             "two items in it. Pass a single query as a list of one row.",

@@ -80,7 +80,6 @@ class Scored:
 
     def check_every_class_scored(self) -> None:
         """Refuse data in which the score of some sample's own class is unknown."""
-        self.check_one_label_each()
         if self.score.values.ndim == 1 and len(self.classes) > 2:
             raise _needs_columns(self.classes, self.score.argument, "")
 
@@ -255,7 +254,6 @@ def _label_matrix(true: Column, score: Column, view: Array | None) -> tuple[Arra
 
 def check_probabilities(scored: Scored, *, sums_must_hold: bool = True) -> Scored:
     """Refuse scores outside [0, 1], and rows that do not sum to 1 (or warn, unless ``sums_must_hold``)."""
-    scored.check_one_label_each()
     score, values = scored.score, scored.score.values
     if scored.low < 0 or scored.high > 1:
         score.refuse(

@@ -47,7 +47,7 @@ def read_targets(
     if not partial:
         check_not_empty(true)
     if label_count is not None:
-        true, pred = _in_rows(true, label_count), _in_rows(pred, label_count)
+        true, pred = in_rows(true, label_count), in_rows(pred, label_count)
     elif true.values.ndim > 1 or pred.values.ndim > 1:
         true, pred = flattened(true), flattened(pred)
     check_rows(true, pred)
@@ -74,7 +74,7 @@ def read_targets(
     return LabelVectors(true, pred, view), read_weights(sample_weight, true, pred, partial=partial)
 
 
-def _in_rows(column: Column, label_count: int) -> Column:
+def in_rows(column: Column, label_count: int) -> Column:
     """Fold a flat, row-major matrix; one that has rows already must have that many columns."""
     width, shape = whole_number(label_count, "label_count"), column.shape
     if column.tags:

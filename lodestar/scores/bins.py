@@ -32,6 +32,7 @@ def binned(data: Scored | ScoreCounts, pos_label: Any, n_bins: Any, strategy: An
     """Sum the probabilities of one class, or of each row's likeliest, by bin."""
     n_bins, strategy = whole_number(n_bins, "n_bins"), choice(BinStrategy, strategy, "strategy")
     scored = check_probabilities(data.samples("y_proba") if isinstance(data, ScoreCounts) else data)
+    scored.check_one_label_each()
     several = scored.score.values.ndim == 2 and len(scored.classes) > 2 and pos_label is None
     scored = _top_label(scored) if several else scored.against_rest(pos_label)
     if edges is not None:

@@ -42,7 +42,9 @@ def _logarithms(probabilities: Floats) -> Floats:
     return probabilities
 
 
-def _log_likelihoods(truth: Array, scores: Floats) -> Floats:
+def _log_likelihoods(truth: Array, scores: Floats) -> Array:
+    if truth.ndim == 2:
+        return np.asarray(np.einsum("ij,ij->i", _logarithms(scores.copy()), truth))
     if scores.ndim == 2:
         return _logarithms(scores.take(_own_cells(truth, scores.shape[1])))
     own = scores - ~truth  # p for a positive and p - 1 for a negative, with no branch to mispredict
@@ -58,8 +60,11 @@ def _squared_errors(truth: Array, scores: Floats) -> Array:
     if scores.ndim == 1:
         errors = scores - truth
         return np.square(errors, out=errors)
-    errors = scores.copy()
-    errors.ravel()[_own_cells(truth, scores.shape[1])] -= 1
+    if truth.ndim == 2:
+        errors = scores - truth
+    else:
+        errors = scores.copy()
+        errors.ravel()[_own_cells(truth, scores.shape[1])] -= 1
     squares: Array = np.einsum("ij,ij->i", errors, errors)
     return squares
 
@@ -73,28 +78,37 @@ def brier_score(scored: Scored, scale_by_half: object) -> float:
     return _total(scored, _squared_errors) / scored.total * columns / (2 if halved else 1)
 
 
-def _d2(scored: Scored, loss: float, baseline: Callable[[Floats], Any], undefined: ZeroDivision) -> float:
-    """Compare a loss with ``baseline(shares)``, the loss of always predicting the shares of the classes."""
-    support = np.zeros(max(2, len(scored.classes)))
+def _d2(
+    scored: Scored, loss: float, baseline: Callable[[Floats, Floats], Any], undefined: ZeroDivision
+) -> float:
+    """Compare a loss with that of always predicting each class's share: ``baseline(shares, 1 - shares)``."""
+    size = max(2, len(scored.classes))
+    support, others = np.zeros((2, size))
     for rows in scored.row_blocks():
-        support += np.bincount(scored.truth[rows], weights_at(scored.weights, rows), len(support))
-    null = float(baseline(support / scored.total))
-    if np.count_nonzero(support) < 2 or not null:
+        truth, weights = scored.truth[rows], weights_at(scored.weights, rows)
+        if truth.ndim == 1:
+            support += np.bincount(truth, weights, size)
+        else:
+            weights = np.ones(len(truth)) if weights is None else weights
+            support += weights @ truth
+            others += weights @ ~truth
+    if scored.truth.ndim == 1:  # summed, not subtracted, so that a dominant class cancels nothing
+        others[1:] += support[:-1].cumsum()
+        others[:-1] += support[:0:-1].cumsum()[::-1]
+    null = float(baseline(support / scored.total, others / scored.total))
+    if not (np.logical_and(support, others).any() and null):
         return stand_in(undefined, "D² is undefined when all samples have the same class", math.nan)
     return 1 - loss / null
 
 
 def d2_log_loss(scored: Scored, undefined: ZeroDivision) -> float:
     """Return the share of the baseline's log loss that probabilities remove."""
-    return _d2(scored, log_loss(scored), lambda shares: -shares.dot(_logarithms(shares.copy())), undefined)
+    return _d2(scored, log_loss(scored), lambda shares, _: -shares.dot(_logarithms(shares.copy())), undefined)
 
 
 def d2_brier(scored: Scored, undefined: ZeroDivision) -> float:
     """Return the share of the baseline's Brier score that probabilities remove."""
-    # The sum of p (1 - p), written over pairs of classes so that a dominant class cancels nothing.
-    return _d2(
-        scored, brier_score(scored, True), lambda shares: shares[1:].dot(shares.cumsum()[:-1]), undefined
-    )
+    return _d2(scored, brier_score(scored, False), np.dot, undefined)
 
 
 def _hinges(truth: Array, scores: Floats) -> Array:
@@ -111,6 +125,7 @@ def _hinges(truth: Array, scores: Floats) -> Array:
 
 def hinge_loss(scored: Scored) -> float:
     """Return the mean hinge loss: Crammer and Singer's, for a column per class."""
+    scored.check_one_label_each()
     if math.isinf(scored.low) or math.isinf(scored.high):
         check_finite(scored.score)
     with np.errstate(over="ignore", invalid="ignore"):
@@ -119,6 +134,7 @@ def hinge_loss(scored: Scored) -> float:
 
 def top_k_accuracy(scored: Scored, k: int, normalize: bool, threshold: float = 0.5) -> float:
     """Return the share of hits. A tie goes to the later column, and one score must pass ``threshold``."""
+    scored.check_one_label_each()
 
     def hits(truth: Array, scores: Array) -> Array:
         if scores.ndim == 1:

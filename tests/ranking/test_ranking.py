@@ -121,7 +121,6 @@ def test_memory_does_not_follow_the_cells(metric):
     ("y_true", "y_score", "message"),
     [
         ([1, 0], [0.2, 0.1], "list of one row"),
-        ([[1], [0]], [[0.2], [0.1]], "at least two items"),
         ([[1, 0, 0]], [[0.2, 0.1]], "same columns"),
         ([[1, 0]], [[0.2, np.nan]], "y_score has a missing value at row 0, column 1"),
         ([[1, np.nan]], [[0.2, 0.1]], "y_true has a missing value at row 0, column 1"),
@@ -132,6 +131,12 @@ def test_memory_does_not_follow_the_cells(metric):
 def test_bad_data_is_refused_by_its_cause(metric, y_true, y_score, message):
     with pytest.raises(ls.InputError, match=message):
         metric(y_true, y_score)
+
+
+def test_a_single_column_is_one_label_but_not_a_query():
+    assert ls.LabelRankingAveragePrecision.score([[1], [0]], [[0.2], [0.1]]) == 1
+    with pytest.raises(ls.InputError, match="at least two items"):
+        ls.Ndcg.score([[1], [0]], [[0.2], [0.1]])
 
 
 @pytest.mark.parametrize(

@@ -94,10 +94,4 @@ DIFFERENCES = [
         "[[2, 1, 1]], [[0.9, 0.5, 0.1]]",
         *("coverage_error", 3.0, "CoverageError", Raises(ValueError, "only 0 and 1")),
     ),
-    difference(
-        "One column is not a ranking",
-        "[[1], [0]], [[0.1], [0.9]]",
-        *("label_ranking_average_precision_score", 1.0),
-        *("LabelRankingAveragePrecision", Raises(ValueError, "at least two items")),
-    ),
 ]

@@ -78,7 +78,8 @@ FULL_ROWS = [scored("mixed rows", [[1, 0, 0], [1, 1, 0], [0, 1, 1]], [[3, 3, 1],
 POOLED = ["micro", "macro", "weighted"]
 TWO_CLASSES = vary(BINARY + NAMED, drop_intermediate=[False, True])
 CURVES = TWO_CLASSES + ONE_OF_THREE
-PROBABILITIES = CHANCES + CLASSES + ABSENT
+ONE_HOT = weighted([scored("one-hot rows", np.eye(3)[[0, 2, 1, 2]], [[0.5, 0.3, 0.2], [0.1, 0.2, 0.7]] * 2)])
+PROBABILITIES = CHANCES + CLASSES + ABSENT + ONE_HOT
 POINTS = [
     Case(name, {"x": x, "y": y})
     for name, x, y in [
@@ -161,7 +162,7 @@ ROWS = [
     row(
         "top_k_accuracy_score",
         "TopKAccuracy.score",
-        vary(PROBABILITIES, k=[1, 2, 3], normalize=[True, False]),
+        vary(CHANCES + CLASSES + ABSENT, k=[1, 2, 3], normalize=[True, False]),
     ),
     Row(
         "metric_at_thresholds(y_true, y_score, matthews_corrcoef, **options)",
