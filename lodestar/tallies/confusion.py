@@ -19,13 +19,12 @@ from lodestar.inputs.names import positions, preview
 from lodestar.inputs.targets import read_targets
 from lodestar.options import Normalization, NormalizationLike, choice, flag, whole_number
 from lodestar.tallies.class_counts import ClassCounts, count_classes
-from lodestar.tallies.pairs import Cells
+from lodestar.tallies.pairs import MOST_SHOWN_DENSELY, Cells
 from lodestar.tallies.tally import Tally
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_DENSE_LABELS = 32_768
 _SHARES = {
     Normalization.TRUE: "Share of the true label",
     Normalization.PRED: "Share of the predicted label",
@@ -131,9 +130,9 @@ class ConfusionMatrix(Tally[ClassCounts]):
         if counts is None:
             return np.zeros((0, 0))
         size = len(counts.labels)
-        if size > _MOST_DENSE_LABELS:
+        if size > MOST_SHOWN_DENSELY:
             raise InputError(
-                f"{size:,} labels are too many for a dense array; the limit is {_MOST_DENSE_LABELS:,}. "
+                f"{size:,} labels are too many for a dense array; the limit is {MOST_SHOWN_DENSELY:,}. "
                 "Count with labels=[...] to show some of them, or call top_confusions.",
                 "labels",
             )

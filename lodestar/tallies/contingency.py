@@ -12,8 +12,7 @@ from lodestar.arrays import Array, Data, Integers, Label, distinct
 from lodestar.errors import InputError
 from lodestar.inputs.features import read_partitions
 from lodestar.inputs.names import check_same_kind
-from lodestar.tallies.confusion import _MOST_DENSE_LABELS
-from lodestar.tallies.pairs import Cells, count_pairs, merge_cells
+from lodestar.tallies.pairs import MOST_SHOWN_DENSELY, Cells, count_pairs, merge_cells
 from lodestar.tallies.saved import Saved, names_field, require
 from lodestar.tallies.tally import Tally
 
@@ -120,10 +119,10 @@ class ContingencyTable(Tally[ClusterCounts]):
         :raises InputError: for more than 32,768 × 32,768 cells, which would take over 8 GiB.
         """
         counts, (height, width) = self._merged(), self.shape
-        if height * width > _MOST_DENSE_LABELS**2:
+        if height * width > MOST_SHOWN_DENSELY**2:
             raise InputError(
                 f"{height:,} × {width:,} cells are too many for a dense array; the limit is "
-                f"{_MOST_DENSE_LABELS:,} × {_MOST_DENSE_LABELS:,}. The metrics read the table as it is.",
+                f"{MOST_SHOWN_DENSELY:,} × {MOST_SHOWN_DENSELY:,}. The metrics read the table as it is.",
                 "self",
             )
         table = np.zeros((height, width), dtype=np.int64)

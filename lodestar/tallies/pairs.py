@@ -17,6 +17,8 @@ from lodestar.tallies.saved import Saved, require
 
 # The most labels a side for which pairs are counted in a dense table, of 8 MB.
 DENSE = 1024
+# The most labels a side that to_array writes out, in 8 GiB.
+MOST_SHOWN_DENSELY = 32_768
 _CHUNK = 1 << 17
 
 

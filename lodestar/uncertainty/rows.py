@@ -62,7 +62,7 @@ def _draws(sample: Sample, count: int, rng: np.random.Generator) -> Iterator[tup
 def _take(data: Any, rows: Array | None) -> Any:
     if rows is None:
         return data
-    return replace(data.take(rows), rounding=data.rounding) if isinstance(data, Column) else data[rows]
+    return data.take(rows) if isinstance(data, Column) else data[rows]
 
 
 def _take_columns(distances: Column, columns: Array) -> Column:

@@ -21,7 +21,7 @@ from lodestar.inputs.containers import library, unwrap
 from lodestar.inputs.names import as_names, plain
 from lodestar.inputs.numbers import dense
 from lodestar.inputs.partitions import is_partitioned
-from lodestar.inputs.targets import _in_rows
+from lodestar.inputs.targets import in_rows
 from lodestar.inputs.weights import read_weights, weights_at
 from lodestar.tallies.contingency import ContingencyTable
 from lodestar.tallies.multilabel import MultilabelConfusionMatrix
@@ -140,7 +140,7 @@ def _of_rows(metric: Metric, options: dict[str, Any], sample_weight: Any, data: 
     columns = [unwrap(value, name) for name, value in data.items()]
     check_not_empty(columns[0])
     if options.get("label_count") is not None:
-        columns = [_in_rows(column, options["label_count"]) for column in columns]
+        columns = [in_rows(column, options["label_count"]) for column in columns]
     for place, column in enumerate(columns):
         for earlier in columns[:place]:
             check_rows(earlier, column)
