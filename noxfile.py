@@ -37,6 +37,13 @@ def tests(session):
 
 
 @nox.session
+def sklearn(session):
+    """Run scikit-learn's own tests, where they are installed, against the drop-in."""
+    install(session, "tests")
+    session.run("python", "-m", "tests.sklearn.upstream", *session.posargs)
+
+
+@nox.session
 def equivalence(session):
     """Run the equivalence table and print each row's largest difference."""
     install(session, "equivalence")

@@ -94,7 +94,15 @@ def sections():
         if family.rows:
             outcomes = [checked(family, row) for row in family.rows]
             cases += sum(outcome.cases for outcome in outcomes)
-            rows += [f"## {family.title}", HEAD, *map(row_html, family.rows, outcomes)]
+            lines = [HEAD, *map(row_html, family.rows, outcomes)]
+            if family.folded:
+                lines = [
+                    family.folded,
+                    f"<details><summary>{len(outcomes)} rows</summary>",
+                    *lines,
+                    "</details>",
+                ]
+            rows += [f"## {family.title}", *lines]
         if family.differences:
             differences.append(f"### {family.title}")
         for row in family.differences:

@@ -5,6 +5,8 @@ import re
 import warnings
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from lodestar import UndefinedMetricWarning
 from tests.agreement import TOLERANCE, largest_difference
 from tests.discovery import modules_of
@@ -40,18 +42,46 @@ class Row:
     def title(self):
         return self.lodestar
 
+    def results(self, scope):
+        return evaluate(self.lodestar, scope, LODESTAR_IGNORES), evaluate(
+            self.reference, scope, ORACLE_IGNORES
+        )
+
     def check(self, names):
         largest, failures = 0.0, [] if self.cases else ["the row has no cases"]
         for case in self.cases:
             scope = {**names, **case.data, "options": case.options}
-            expected = evaluate(self.reference, scope, ORACLE_IGNORES)
-            actual = evaluate(self.lodestar, scope, LODESTAR_IGNORES)
+            actual, expected = self.results(scope)
             raised = isinstance(expected, Exception) or isinstance(actual, Exception)
             difference = math.inf if raised else largest_difference(actual, expected, self.scale)
             largest = max(largest, difference)
             if difference > TOLERANCE:
                 failures.append(f"{case}: expected {expected!r}, got {actual!r}")
         return Outcome(len(self.cases), largest, failures)
+
+
+class SameBehaviour(Row):
+    """A row whose sides must also return the same types, and both warn or both keep silent."""
+
+    def results(self, scope):
+        sides = []
+        for expression in (self.lodestar, self.reference):
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                result = eval(expression, scope)
+            warned = any(issubclass(warning.category, UserWarning) for warning in caught)
+            sides.append([result, f"{types_of(result)}, warned: {warned}"])
+        return sides
+
+
+def types_of(result):
+    if isinstance(result, np.ndarray):
+        return result.dtype.name
+    if isinstance(result, dict):
+        return {key: types_of(value) for key, value in result.items()}
+    if isinstance(result, tuple | list):
+        return type(result).__name__, *map(types_of, result)
+    # NumPy's double is a float, and scikit-learn returns either.
+    return "float" if isinstance(result, float) else type(result).__name__
 
 
 @dataclass(frozen=True)
@@ -101,6 +131,8 @@ class Family:
     rows: list[Row]
     differences: list[Difference]
     definitions: list
+    folded: str
+    """If given, the page shows this in place of the rows, which open on a click."""
 
     def check(self, row):
         return row.check(NAMES | {function.__name__: function for function in self.definitions})
@@ -130,6 +162,7 @@ def all_families():
             module.ROWS,
             getattr(module, "DIFFERENCES", []),
             getattr(module, "DEFINITIONS", []),
+            getattr(module, "FOLDED", ""),
         )
         for module in modules_of(families)
     ]

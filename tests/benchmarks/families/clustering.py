@@ -34,6 +34,9 @@ CASES = [
     agreement("FowlkesMallows", "fowlkes_mallows_score", strings(10), 100_000),
     agreement("MutualInformation", "mutual_info_score", THOUSAND),
     agreement("Homogeneity", "homogeneity_score"),
+    Case(
+        "VMeasure.score(y_true, y_pred)", "homogeneity_completeness_v_measure(y_true, y_pred)[2]", labels(3)
+    ),
     agreement("Completeness", "completeness_score", labels(2)),
     agreement("VMeasure", "v_measure_score"),
     SILHOUETTE,

@@ -1,0 +1,174 @@
+"""scikit-learn's functions for confusion matrices and for scores of a matrix as a whole."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from lodestar.arrays import Array, Data
+from lodestar.classification.agreement import BalancedAccuracy, CohenKappa, MatthewsCorrelation
+from lodestar.classification.counting import class_counts
+from lodestar.classification.likelihood import LikelihoodRatios
+from lodestar.classification.losses import Accuracy, HammingLoss, ZeroOneLoss
+from lodestar.division import warn
+from lodestar.errors import InputError
+from lodestar.inputs.names import positions, preview
+from lodestar.options import real_number
+from lodestar.sklearn.conventions import as_counts, by_position
+from lodestar.tallies.class_counts import ClassCounts
+from lodestar.tallies.confusion import ConfusionMatrix
+from lodestar.tallies.multilabel import MultilabelConfusionMatrix
+
+
+def accuracy_score(
+    y_true: Data, y_pred: Data, *, normalize: bool = True, sample_weight: Data | None = None
+) -> float:
+    """Return :meth:`lodestar.Accuracy.score`."""
+    return Accuracy.score(*by_position(y_true, y_pred), normalize=normalize, sample_weight=sample_weight)
+
+
+def zero_one_loss(
+    y_true: Data, y_pred: Data, *, normalize: bool = True, sample_weight: Data | None = None
+) -> float:
+    """Return :meth:`lodestar.ZeroOneLoss.score`."""
+    return ZeroOneLoss.score(*by_position(y_true, y_pred), normalize=normalize, sample_weight=sample_weight)
+
+
+def hamming_loss(y_true: Data, y_pred: Data, *, sample_weight: Data | None = None) -> float:
+    """Return :meth:`lodestar.HammingLoss.score`."""
+    return HammingLoss.score(*by_position(y_true, y_pred), sample_weight=sample_weight)
+
+
+def _counts(function: str, y_true: Any, y_pred: Any, sample_weight: Any, labels: Any = None) -> ClassCounts:
+    """Count a confusion matrix, with the checks that scikit-learn makes of every one."""
+    counts = class_counts(function, y_true, y_pred, sample_weight, labels)
+    if labels is not None and not counts.outcomes().support.any():
+        # A label whose samples all weigh nothing is in y_true all the same.
+        unweighted = class_counts(function, y_true, y_pred, None, labels)
+        if not unweighted.outcomes().support.any():
+            raise InputError(
+                f"None of labels={preview(counts.labels)} is a true label. Name one that is.", "labels"
+            )
+    if len(counts.labels) == 1:
+        warn(
+            "The confusion matrix has a single label. Name all labels that can occur in labels.", UserWarning
+        )
+    return counts
+
+
+def confusion_matrix(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    labels: Data | None = None,
+    sample_weight: Data | None = None,
+    normalize: Any = None,
+) -> Array:
+    """Return :meth:`lodestar.ConfusionMatrix.to_array`."""
+    counts = _counts("confusion_matrix", y_true, y_pred, sample_weight, labels)
+    table = ConfusionMatrix._of(counts).to_array(normalize)
+    return as_counts(table, sample_weight) if normalize is None else table
+
+
+def multilabel_confusion_matrix(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    labels: Data | None = None,
+    samplewise: bool = False,
+) -> Array:
+    """Return :meth:`lodestar.MultilabelConfusionMatrix.to_array`."""
+    tally = MultilabelConfusionMatrix.compute(
+        *by_position(y_true, y_pred), labels=labels, sample_weight=sample_weight, samplewise=samplewise
+    )
+    table = tally.to_array()
+    if samplewise:
+        return as_counts(table, sample_weight)
+    return table.astype(np.int64) if tally._counts().are_integers() else table
+
+
+def balanced_accuracy_score(
+    y_true: Data, y_pred: Data, *, sample_weight: Data | None = None, adjusted: bool = False
+) -> float:
+    """Return :meth:`lodestar.BalancedAccuracy.score`."""
+    counts = _counts("balanced_accuracy_score", y_true, y_pred, sample_weight)
+    if np.count_nonzero(counts.outcomes().support) < len(counts.names):
+        warn("y_pred has classes that y_true lacks; they are left out of the mean.", UserWarning)
+    return BalancedAccuracy.score(ConfusionMatrix._of(counts), adjusted=adjusted)
+
+
+def matthews_corrcoef(y_true: Data, y_pred: Data, *, sample_weight: Data | None = None) -> float:
+    """Return :meth:`lodestar.MatthewsCorrelation.score`."""
+    return MatthewsCorrelation.score(
+        ConfusionMatrix._of(_counts("matthews_corrcoef", y_true, y_pred, sample_weight))
+    )
+
+
+def _replaced(value: float, replacement: float, name: str) -> float:
+    if not math.isnan(value):
+        return value
+    warn(f"{name} is undefined here; {replacement} is used. Set replace_undefined_by to choose.")
+    return replacement
+
+
+def _replacement(value: Any, least: float, most: float) -> float:
+    if isinstance(value, float) and math.isnan(value):
+        return value
+    return real_number(value, "replace_undefined_by", least, most)
+
+
+def cohen_kappa_score(
+    y1: Data,
+    y2: Data,
+    *,
+    labels: Data | None = None,
+    weights: Any = None,
+    sample_weight: Data | None = None,
+    replace_undefined_by: float = np.nan,
+) -> float:
+    """Return :meth:`lodestar.CohenKappa.score`; the default scale is the sorted labels."""
+    replacement = _replacement(replace_undefined_by, -1, 1)
+    counts = _counts("cohen_kappa_score", y1, y2, sample_weight, labels)
+    if weights is not None and labels is None:
+        if counts.scale is not None and (np.diff(positions(counts.names, counts.scale)) <= 0).any():
+            raise InputError(
+                f"The categories are ordered {preview(counts.scale)}, but scikit-learn would weigh them "
+                f"in sorted order, {preview(counts.names)}. Pass labels in the order that you mean.",
+                "labels",
+            )
+        counts = ClassCounts(np.arange(len(counts.names)), counts.pairs)
+    return _replaced(
+        CohenKappa.score(ConfusionMatrix._of(counts), weighting=weights), replacement, "Cohen's kappa"
+    )
+
+
+def class_likelihood_ratios(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    labels: Data | None = None,
+    sample_weight: Data | None = None,
+    replace_undefined_by: float | dict[str, float] = np.nan,
+) -> tuple[float, float]:
+    """Return :meth:`lodestar.LikelihoodRatios.compute`; the second label is the positive one."""
+    given = replace_undefined_by
+    if not isinstance(given, dict):
+        given = dict.fromkeys(("LR+", "LR-"), given)
+    replacements = _replacement(given.get("LR+"), 1, math.inf), _replacement(given.get("LR-"), 0, 1)
+    counts = _counts("class_likelihood_ratios", y_true, y_pred, sample_weight, labels)
+    if len(counts.names) <= 2 and (
+        len(counts.labels) != 2 or (positions(counts.names, counts.labels) < 0).any()
+    ):
+        raise InputError(
+            f"Likelihood ratios compare two classes, and the data have {preview(counts.names)}. "
+            "Pass labels=[negative, positive].",
+            "labels",
+        )
+    ratios = LikelihoodRatios.compute(ConfusionMatrix._of(counts), pos_label=counts.labels[-1])
+    return (
+        _replaced(ratios.positive, replacements[0], "The positive likelihood ratio"),
+        _replaced(ratios.negative, replacements[1], "The negative likelihood ratio"),
+    )

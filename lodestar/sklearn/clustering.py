@@ -1,0 +1,193 @@
+"""scikit-learn's functions for clusterings."""
+
+from __future__ import annotations
+
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from lodestar.arrays import Array, Data
+from lodestar.clustering.centroids import CalinskiHarabasz, DaviesBouldin
+from lodestar.clustering.entropy import mutual_information
+from lodestar.clustering.information import (
+    adjusted_information,
+    homogeneity_completeness_v,
+    normalized_information,
+)
+from lodestar.clustering.overlaps import Overlaps, read_overlaps
+from lodestar.clustering.pair_counting import adjusted_rand, fowlkes_mallows, pair_counts, rand_index
+from lodestar.clustering.silhouette import Silhouette
+from lodestar.division import warn
+from lodestar.errors import InputError
+from lodestar.inputs.alignment import vector
+from lodestar.inputs.codes import sorted_codes
+from lodestar.inputs.column import Column
+from lodestar.inputs.containers import unwrap
+from lodestar.inputs.labels import as_labels
+from lodestar.inputs.numbers import check_finite, read_numbers
+from lodestar.inputs.partitions import is_partitioned
+from lodestar.options import flag, real_number
+from lodestar.sklearn.conventions import float_dtype
+from lodestar.tallies.contingency import ContingencyTable, count_clusters
+
+
+def _clusters(labels: Any, argument: str) -> Column:
+    """Read labels, where scikit-learn takes each distinct fraction for a cluster."""
+    column = vector(unwrap(labels, argument))
+    try:
+        return as_labels(column)
+    except InputError:
+        codes = sorted_codes(as_labels(column, fractions=True))[0]
+    warn(f"{argument} holds fractions; each distinct value is taken for a cluster.", UserWarning)
+    return Column(argument, codes, index=column.index)
+
+
+def _overlaps(labels_true: Any, labels_pred: Any) -> Overlaps:
+    if not is_partitioned(labels_true, labels_pred):
+        labels_true, labels_pred = (
+            _clusters(labels_true, "labels_true"),
+            _clusters(labels_pred, "labels_pred"),
+        )
+    return read_overlaps(labels_true, labels_pred, partial=True)
+
+
+def contingency_matrix(
+    labels_true: Data,
+    labels_pred: Data,
+    *,
+    eps: float | None = None,
+    sparse: bool = False,
+    dtype: Any = np.int64,
+) -> Any:
+    """Return :meth:`lodestar.ContingencyTable.to_array`, or a SciPy matrix if ``sparse``."""
+    true, pred = _clusters(labels_true, "labels_true"), _clusters(labels_pred, "labels_pred")
+    table = ContingencyTable._of(count_clusters(true, pred, partial=True))
+    if not flag(sparse, "sparse"):
+        counts = table.to_array().astype(dtype, copy=False)
+        return counts if eps is None else counts + real_number(eps, "eps", least=0)
+    if eps is not None:
+        raise InputError("eps would fill every cell of a sparse matrix. Pass eps or sparse, not both.", "eps")
+    cells = read_overlaps(table, None) if table.total else _overlaps([], [])
+    # The caller asked for SciPy's type; nothing else in the package needs SciPy.
+    return import_module("scipy.sparse").csr_matrix(
+        (cells.counts, (cells.rows, cells.columns)), table.shape, dtype
+    )
+
+
+def mutual_info_score(
+    labels_true: Data | None, labels_pred: Data | None, *, contingency: Data | None = None
+) -> float:
+    """Return :meth:`lodestar.MutualInformation.score`, of the labels or of a table of counts."""
+    if contingency is None:
+        return mutual_information(_overlaps(labels_true, labels_pred))
+    table = read_numbers(contingency, "contingency")
+    check_finite(table)
+    if len(table.shape) != 2 or table.values.min(initial=0) < 0:
+        raise InputError("contingency must be a matrix of counts, none of them negative.", "contingency")
+    counts, entries = (
+        table.values.astype(np.int64),
+        table.entries,
+    )  # fractions are cut off, as in scikit-learn
+    if entries is None:
+        return mutual_information(Overlaps.of_table(counts))
+    return mutual_information(
+        Overlaps.of_cells(entries.rows()[counts > 0], entries.columns[counts > 0], counts[counts > 0])
+    )
+
+
+def pair_confusion_matrix(labels_true: Data, labels_pred: Data) -> Array:
+    """Return :meth:`lodestar.PairConfusionMatrix.to_array`."""
+    return pair_counts(_overlaps(labels_true, labels_pred)).to_array()
+
+
+def rand_score(labels_true: Data, labels_pred: Data) -> float:
+    """Return :meth:`lodestar.RandIndex.score`."""
+    return rand_index(_overlaps(labels_true, labels_pred))
+
+
+def adjusted_rand_score(labels_true: Data, labels_pred: Data) -> float:
+    """Return :meth:`lodestar.AdjustedRand.score`."""
+    return adjusted_rand(_overlaps(labels_true, labels_pred))
+
+
+def fowlkes_mallows_score(labels_true: Data, labels_pred: Data) -> float:
+    """Return :meth:`lodestar.FowlkesMallows.score`."""
+    return fowlkes_mallows(_overlaps(labels_true, labels_pred))
+
+
+def normalized_mutual_info_score(
+    labels_true: Data, labels_pred: Data, *, average_method: str = "arithmetic"
+) -> float:
+    """Return :meth:`lodestar.NormalizedMutualInformation.score`."""
+    return normalized_information(_overlaps(labels_true, labels_pred), average_method)
+
+
+def adjusted_mutual_info_score(
+    labels_true: Data, labels_pred: Data, *, average_method: str = "arithmetic"
+) -> float:
+    """Return :meth:`lodestar.AdjustedMutualInformation.score`."""
+    return adjusted_information(_overlaps(labels_true, labels_pred), average_method)
+
+
+def homogeneity_completeness_v_measure(
+    labels_true: Data, labels_pred: Data, *, beta: float = 1.0
+) -> tuple[float, float, float]:
+    """Return homogeneity, completeness and the V-measure from one count."""
+    return homogeneity_completeness_v(_overlaps(labels_true, labels_pred), beta)
+
+
+def homogeneity_score(labels_true: Data, labels_pred: Data) -> float:
+    """Return :meth:`lodestar.Homogeneity.score`."""
+    return homogeneity_completeness_v(_overlaps(labels_true, labels_pred))[0]
+
+
+def completeness_score(labels_true: Data, labels_pred: Data) -> float:
+    """Return :meth:`lodestar.Completeness.score`."""
+    return homogeneity_completeness_v(_overlaps(labels_true, labels_pred))[1]
+
+
+def v_measure_score(labels_true: Data, labels_pred: Data, *, beta: float = 1.0) -> float:
+    """Return :meth:`lodestar.VMeasure.score`."""
+    return homogeneity_completeness_v(_overlaps(labels_true, labels_pred), beta)[2]
+
+
+def calinski_harabasz_score(X: Data, labels: Data) -> float:
+    """Return :meth:`lodestar.CalinskiHarabasz.score`."""
+    return CalinskiHarabasz.score(X, labels)
+
+
+def davies_bouldin_score(X: Data, labels: Data) -> float:
+    """Return :meth:`lodestar.DaviesBouldin.score`."""
+    return DaviesBouldin.score(X, labels)
+
+
+def _distance(metric: Any, kwds: dict[str, Any]) -> Any:
+    """Bind keywords to a function. Those that tune how scikit-learn computes change no result."""
+    options = {name: value for name, value in kwds.items() if name not in ("n_jobs", "working_memory")}
+    if options and not callable(metric):
+        raise InputError(
+            f"metric={metric!r} takes no {list(options)}. Pass a function of two rows.", "metric"
+        )
+    return partial(metric, **options) if options else metric
+
+
+def silhouette_score(
+    X: Data,
+    labels: Data,
+    *,
+    metric: Any = "euclidean",
+    sample_size: int | None = None,
+    random_state: Any = None,
+    **kwds: Any,
+) -> float:
+    """Return :meth:`lodestar.Silhouette.score`."""
+    distance = _distance(metric, kwds)
+    return Silhouette.score(X, labels, metric=distance, sample_size=sample_size, random_state=random_state)
+
+
+def silhouette_samples(X: Data, labels: Data, *, metric: Any = "euclidean", **kwds: Any) -> Array:
+    """Return :meth:`lodestar.Silhouette.per_sample`, in single precision if ``X`` is."""
+    values = Silhouette.per_sample(X, labels, metric=_distance(metric, kwds))
+    return values.astype(np.float32) if float_dtype(X) == np.float32 else values

@@ -1,0 +1,64 @@
+"""scikit-learn's functions for rankings."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from lodestar.arrays import Data
+from lodestar.inputs.numbers import check_finite, read_numbers
+from lodestar.ranking.gains import Dcg, Ndcg
+from lodestar.ranking.label_ranking import CoverageError, LabelRankingAveragePrecision, LabelRankingLoss
+from lodestar.sklearn.conventions import by_position
+
+
+def _with_finite_scores(y_true: Any, y_score: Any) -> tuple[Any, Any]:
+    y_true, y_score = by_position(y_true, y_score, "y_score")
+    scores = read_numbers(y_score, "y_score")
+    check_finite(scores)
+    return y_true, scores
+
+
+def dcg_score(
+    y_true: Data,
+    y_score: Data,
+    *,
+    k: int | None = None,
+    log_base: float = 2,
+    sample_weight: Data | None = None,
+    ignore_ties: bool = False,
+) -> float:
+    """Return :meth:`lodestar.Dcg.score`."""
+    data = _with_finite_scores(y_true, y_score)
+    return Dcg.score(*data, k=k, log_base=log_base, sample_weight=sample_weight, ignore_ties=ignore_ties)
+
+
+def ndcg_score(
+    y_true: Data,
+    y_score: Data,
+    *,
+    k: int | None = None,
+    sample_weight: Data | None = None,
+    ignore_ties: bool = False,
+) -> float:
+    """Return :meth:`lodestar.Ndcg.score`."""
+    data = _with_finite_scores(y_true, y_score)
+    return Ndcg.score(*data, k=k, sample_weight=sample_weight, ignore_ties=ignore_ties)
+
+
+def coverage_error(y_true: Data, y_score: Data, *, sample_weight: Data | None = None) -> float:
+    """Return :meth:`lodestar.CoverageError.score`."""
+    return CoverageError.score(*_with_finite_scores(y_true, y_score), sample_weight=sample_weight)
+
+
+def label_ranking_average_precision_score(
+    y_true: Data, y_score: Data, *, sample_weight: Data | None = None
+) -> float:
+    """Return :meth:`lodestar.LabelRankingAveragePrecision.score`."""
+    return LabelRankingAveragePrecision.score(
+        *_with_finite_scores(y_true, y_score), sample_weight=sample_weight
+    )
+
+
+def label_ranking_loss(y_true: Data, y_score: Data, *, sample_weight: Data | None = None) -> float:
+    """Return :meth:`lodestar.LabelRankingLoss.score`."""
+    return LabelRankingLoss.score(*_with_finite_scores(y_true, y_score), sample_weight=sample_weight)

@@ -1,0 +1,212 @@
+"""scikit-learn's functions for regression."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from lodestar.arrays import Data
+from lodestar.errors import InputError
+from lodestar.inputs.containers import unwrap
+from lodestar.inputs.partitions import is_partitioned
+from lodestar.regression.absolute import MaxError, MeanAbsoluteError, MedianAbsoluteError
+from lodestar.regression.deviance import D2Tweedie, GammaDeviance, PoissonDeviance, TweedieDeviance
+from lodestar.regression.explained import R2, ExplainedVariance
+from lodestar.regression.pinball import D2AbsoluteError, D2Pinball, PinballLoss
+from lodestar.regression.relative import (
+    MeanAbsolutePercentageError,
+    MeanSquaredLogError,
+    RootMeanSquaredLogError,
+)
+from lodestar.regression.squared import MeanSquaredError, RootMeanSquaredError
+from lodestar.sklearn.conventions import by_position, float_dtype
+
+
+def _outputs(
+    metric: Any, y_true: Any, y_pred: Any, sample_weight: Any, multioutput: Any, **options: Any
+) -> Any:
+    """Call ``score``, or for ``"raw_values"`` call ``per_output`` and give it the precision of the input."""
+    true, pred = by_position(y_true, y_pred)
+    if not (isinstance(multioutput, str) and multioutput == "raw_values"):
+        return metric.score(true, pred, sample_weight=sample_weight, multioutput=multioutput, **options)
+    values = metric.per_output(true, pred, sample_weight=sample_weight, **options)
+    with np.errstate(over="ignore"):
+        narrow = values.astype(float_dtype(y_true, y_pred, sample_weight))
+    return narrow if np.array_equal(np.isinf(narrow), np.isinf(values)) else values
+
+
+def _one_output(y_true: Any, y_pred: Any) -> tuple[Any, Any]:
+    column = y_true if is_partitioned(y_true) else unwrap(y_true, "y_true")
+    if column.shape[1:] not in ((), (1,)):
+        raise InputError(
+            "y_true has several outputs, which this function does not take. Score each column, or call "
+            "per_output of the Lodestar metric.",
+            "y_true",
+        )
+    return column, y_pred
+
+
+def mean_squared_error(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    multioutput: str | Data = "uniform_average",
+) -> Any:
+    """Delegate to :class:`lodestar.MeanSquaredError`."""
+    return _outputs(MeanSquaredError, y_true, y_pred, sample_weight, multioutput)
+
+
+def root_mean_squared_error(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    multioutput: str | Data = "uniform_average",
+) -> Any:
+    """Delegate to :class:`lodestar.RootMeanSquaredError`."""
+    return _outputs(RootMeanSquaredError, y_true, y_pred, sample_weight, multioutput)
+
+
+def mean_squared_log_error(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    multioutput: str | Data = "uniform_average",
+) -> Any:
+    """Delegate to :class:`lodestar.MeanSquaredLogError`."""
+    return _outputs(MeanSquaredLogError, y_true, y_pred, sample_weight, multioutput)
+
+
+def root_mean_squared_log_error(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    multioutput: str | Data = "uniform_average",
+) -> Any:
+    """Delegate to :class:`lodestar.RootMeanSquaredLogError`."""
+    return _outputs(RootMeanSquaredLogError, y_true, y_pred, sample_weight, multioutput)
+
+
+def mean_absolute_error(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    multioutput: str | Data = "uniform_average",
+) -> Any:
+    """Delegate to :class:`lodestar.MeanAbsoluteError`."""
+    return _outputs(MeanAbsoluteError, y_true, y_pred, sample_weight, multioutput)
+
+
+def median_absolute_error(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    multioutput: str | Data = "uniform_average",
+    sample_weight: Data | None = None,
+) -> Any:
+    """Delegate to :class:`lodestar.MedianAbsoluteError`."""
+    return _outputs(MedianAbsoluteError, y_true, y_pred, sample_weight, multioutput)
+
+
+def mean_absolute_percentage_error(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    multioutput: str | Data = "uniform_average",
+) -> Any:
+    """Delegate to :class:`lodestar.MeanAbsolutePercentageError`."""
+    return _outputs(MeanAbsolutePercentageError, y_true, y_pred, sample_weight, multioutput)
+
+
+def mean_pinball_loss(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    alpha: float = 0.5,
+    multioutput: str | Data = "uniform_average",
+) -> Any:
+    """Delegate to :class:`lodestar.PinballLoss`."""
+    return _outputs(PinballLoss, y_true, y_pred, sample_weight, multioutput, alpha=alpha)
+
+
+def r2_score(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    multioutput: str | Data = "uniform_average",
+    force_finite: bool = True,
+) -> Any:
+    """Delegate to :class:`lodestar.R2`."""
+    return _outputs(R2, y_true, y_pred, sample_weight, multioutput, force_finite=force_finite)
+
+
+def explained_variance_score(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    multioutput: str | Data = "uniform_average",
+    force_finite: bool = True,
+) -> Any:
+    """Delegate to :class:`lodestar.ExplainedVariance`."""
+    return _outputs(ExplainedVariance, y_true, y_pred, sample_weight, multioutput, force_finite=force_finite)
+
+
+def d2_pinball_score(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    alpha: float = 0.5,
+    multioutput: str | Data = "uniform_average",
+) -> Any:
+    """Delegate to :class:`lodestar.D2Pinball`."""
+    return _outputs(D2Pinball, y_true, y_pred, sample_weight, multioutput, alpha=alpha)
+
+
+def d2_absolute_error_score(
+    y_true: Data,
+    y_pred: Data,
+    *,
+    sample_weight: Data | None = None,
+    multioutput: str | Data = "uniform_average",
+) -> Any:
+    """Delegate to :class:`lodestar.D2AbsoluteError`."""
+    return _outputs(D2AbsoluteError, y_true, y_pred, sample_weight, multioutput)
+
+
+def max_error(y_true: Data, y_pred: Data) -> float:
+    """Delegate to :class:`lodestar.MaxError`."""
+    return MaxError.score(*_one_output(y_true, y_pred))
+
+
+def mean_tweedie_deviance(
+    y_true: Data, y_pred: Data, *, sample_weight: Data | None = None, power: float = 0
+) -> float:
+    """Delegate to :class:`lodestar.TweedieDeviance`."""
+    return TweedieDeviance.score(*_one_output(y_true, y_pred), sample_weight=sample_weight, power=power)
+
+
+def mean_poisson_deviance(y_true: Data, y_pred: Data, *, sample_weight: Data | None = None) -> float:
+    """Delegate to :class:`lodestar.PoissonDeviance`."""
+    return PoissonDeviance.score(*_one_output(y_true, y_pred), sample_weight=sample_weight)
+
+
+def mean_gamma_deviance(y_true: Data, y_pred: Data, *, sample_weight: Data | None = None) -> float:
+    """Delegate to :class:`lodestar.GammaDeviance`."""
+    return GammaDeviance.score(*_one_output(y_true, y_pred), sample_weight=sample_weight)
+
+
+def d2_tweedie_score(
+    y_true: Data, y_pred: Data, *, sample_weight: Data | None = None, power: float = 0
+) -> float:
+    """Delegate to :class:`lodestar.D2Tweedie`."""
+    return D2Tweedie.score(*_one_output(y_true, y_pred), sample_weight=sample_weight, power=power)
