@@ -89,7 +89,8 @@ def _narrowed(first: Array, second: Array) -> tuple[Array, Array, int, int]:
         if high - low <= 1:
             return first, second, low, high
         if high - low < 256:  # the lowest byte still tells the values apart
-            return first.astype(np.uint8), second.astype(np.uint8), low, high
+            first, second = (side.astype(np.uint8) - np.uint8(low % 256) for side in (first, second))
+            return first, second, 0, high - low
     if min(len(first), len(second)) < 32 or first.dtype != second.dtype:  # too few pairs to repay encoding
         return first, second, 0, 2**63
     codes, names = sorted_codes(Column("rows", np.concatenate([first.ravel(), second.ravel()])))
@@ -101,8 +102,8 @@ def hamming_tiles(first: Array, second: Array) -> Iterator[tuple[slice, slice, A
     """Yield the distances between the rows of two numeric matrices, a few megabytes at a time."""
     width = first.shape[1]
     first, second, low, high = _narrowed(first, second)
-    if high - low <= 1 and width < 2**23:
-        yield from _two_valued_tiles(first, second, low)
+    if high - low < 8 and width < 2**23:
+        yield from _product_tiles(first, second, range(low, high + 1))
         return
     for other_block in blocks(len(second), 2048):
         others = np.ascontiguousarray(second[other_block].T)[:, None, :]
@@ -114,16 +115,23 @@ def hamming_tiles(first: Array, second: Array) -> Iterator[tuple[slice, slice, A
             yield block, other_block, tile
 
 
-def _two_valued_tiles(first: Array, second: Array, low: int) -> Iterator[tuple[slice, slice, Array]]:
-    """With the two values as -1/2 and 1/2 on one side and 1 and -1 on the other, one product counts.
+def _product_tiles(first: Array, second: Array, symbols: range) -> Iterator[tuple[slice, slice, Array]]:
+    """Count with a matrix product, which float32 holds exactly.
 
-    A differing position adds 1/2 and an equal one -1/2; float32 holds such sums exactly.
+    Rows spelled out as one indicator per symbol multiply to the number of equal positions. Two symbols need
+    only one column, of 1 and -1, whose product is the equal positions less the others.
     """
+
+    def spelled(rows: Array) -> Any:
+        if len(symbols) <= 2:
+            return (rows == symbols[0]).astype(np.float32) * 2 - 1
+        return np.concatenate([rows == symbol for symbol in symbols], axis=1, dtype=np.float32)
+
     width = first.shape[1]
-    step = max(1, min(2048, (1 << 20) // width))
+    step = max(1, min(2048, (1 << 21) // (width * len(symbols))))
     for other_block in blocks(len(second), step):
-        others = (second[other_block] == low).astype(np.float32) * 2 - 1
+        others = spelled(second[other_block]).T
         for block in blocks(len(first), max(1, step // 4)):
-            tile = ((first[block] != low).astype(np.float32) - 0.5) @ others.T
-            tile += width / 2
-            yield block, other_block, tile
+            tile = spelled(first[block]) @ others
+            np.subtract(width, tile, out=tile)
+            yield block, other_block, np.multiply(tile, 0.5, out=tile) if len(symbols) <= 2 else tile

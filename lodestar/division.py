@@ -47,7 +47,11 @@ def divide(
 ) -> Floats:
     """Divide arrays, putting the stand-in that ``zero_division`` asks for where the denominator is 0."""
     quotient: Floats
-    if np.count_nonzero(denominator) == np.size(denominator):
+    if (
+        denominator != 0
+        if isinstance(denominator, float | int)
+        else np.count_nonzero(denominator) == denominator.size
+    ):
         quotient = numerator / denominator
     else:
         quotient = np.full(

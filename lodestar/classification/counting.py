@@ -44,7 +44,11 @@ def tallied(
         )
     else:
         return None
-    counts: LabelCounts = tally._counts()  # type: ignore[union-attr]
+    return with_labels(tally._counts())  # type: ignore[union-attr]
+
+
+def with_labels(counts: LabelCounts) -> LabelCounts:
+    """Refuse sets of tags that are all empty: they add to a tally, but there is nothing to score."""
     if not len(counts.labels):
         raise InputError("The samples hold no tag at all. Name the possible tags in labels.", "y_true")
     return counts
@@ -67,7 +71,7 @@ def label_counts(
     if not isinstance(targets, LabelMatrices):
         return count_classes(targets, weights)
     check_marks(targets)
-    return count_matrices(targets, weights, labels=per_label, rows=per_row)
+    return with_labels(count_matrices(targets, weights, labels=per_label, rows=per_row))
 
 
 def class_counts(metric: str, y_true: Any, y_pred: Any, sample_weight: Any, labels: Any) -> ClassCounts:
@@ -101,6 +105,12 @@ def positive_outcomes(counts: ClassCounts, pos_label: Any, advice: str, argument
             f"The data have {len(counts.names)} classes, {preview(counts.names)}, but {advice}", argument
         )
     positive, present = positive_label(counts.names, pos_label), counts.names.tolist()
+    if counts.view is not None and positive not in counts.view.tolist():
+        raise InputError(
+            f"The positive class is {positive!r}, which labels={preview(counts.view)} leaves out. To score "
+            f"another, name it, as in pos_label={counts.view.tolist()[0]!r}.",
+            "labels",
+        )
     if positive not in present:
         return counts.outcomes(as_names([positive]))
     place = np.s_[..., present.index(positive), None]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import overload
 
 from lodestar.arrays import Data, Floats, Label
@@ -15,17 +16,19 @@ from lodestar.tallies.outcomes import Outcomes
 def f_beta_rate(beta: float) -> Rate:
     """Return the rate that weighs recall ``beta`` times as much as precision."""
     beta = real_number(beta, "beta", least=0)
-    if beta > 1e50:  # recall to the last bit, and the square could overflow
-        return RECALL._replace(name="F-beta")
+    # The smaller weight is the one that shrinks, so that nothing overflows and infinity gives recall.
+    missed, extra = (beta**2, 1.0) if beta <= 1 else (1.0, beta**-2)
 
     def fraction(counts: Outcomes) -> tuple[Floats, Floats]:
-        hits = (1 + beta**2) * counts.true_positives
-        return hits, hits + beta**2 * counts.false_negatives + counts.false_positives
+        hits = (missed + extra) * counts.true_positives
+        if beta == 1:
+            return hits, hits + counts.false_negatives + counts.false_positives
+        return hits, hits + missed * counts.false_negatives + extra * counts.false_positives
 
     return Rate(
         "F1" if beta == 1 else "F-beta",
         fraction,
-        "positives, true or predicted" if beta else PRECISION.lacking,
+        {0: PRECISION.lacking, math.inf: RECALL.lacking}.get(beta, "positives, true or predicted"),
     )
 
 

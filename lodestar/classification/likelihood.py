@@ -58,7 +58,8 @@ class LikelihoodRatios(NamedTuple):
         undefined = choice(ZeroDivision, zero_division, "zero_division")
         counts = class_counts("LikelihoodRatios", y_true, y_pred, sample_weight, None)
         advice = "likelihood ratios compare two. Pass y_true == label and y_pred == label for one of them."
-        tn, fp, fn, tp = positive_outcomes(counts, pos_label, advice, "y_true").rescaled_table(counts.total)
+        table = positive_outcomes(counts, pos_label, advice, "y_true").rescaled_table(counts.total)
+        tn, fp, fn, tp = (weights[0] for weights in table)
         reason = "The {} likelihood ratio is undefined without {} or without positives in the truth"
         positive = divide(
             tp * (tn + fp), fp * (tp + fn), undefined, reason.format("positive", "false positives"), math.nan

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from lodestar.arrays import BLOCK, Array, blocks, count_unequal
-from lodestar.classification.counting import LabelCounts, shown_counts, tallied
+from lodestar.classification.counting import LabelCounts, shown_counts, tallied, with_labels
 from lodestar.inputs.matrices import LabelMatrices
 from lodestar.inputs.targets import LabelVectors, read_targets
 from lodestar.inputs.weights import Weights
@@ -27,7 +27,7 @@ def mistakes(
             y_true, y_pred, sample_weight, labels, label_count, cancelling_cells=cells
         )
         if isinstance(targets, LabelMatrices):
-            counts = count_matrices(targets, weights, labels=cells, rows=not cells)
+            counts = with_labels(count_matrices(targets, weights, labels=cells, rows=not cells))
         elif _compare_directly(targets):
             return _compared(targets.true.values, targets.pred.values, weights)
         else:

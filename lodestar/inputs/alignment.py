@@ -82,6 +82,9 @@ def matched_columns(first: Column, second: Column) -> tuple[Column, list[Any] | 
     ours, theirs = _distinct_header(first), _distinct_header(second)
     if ours is None or theirs is None or ours == theirs:
         return second, ours or theirs
+    if set(ours) != set(theirs) and is_reordered(ours, theirs):
+        spelled = dict(zip(map(str, ours), ours, strict=True))
+        theirs = [spelled[str(name)] for name in theirs]
     places = {name: place for place, name in enumerate(theirs)}
     if places.keys() == set(ours):
         values = second.values[:, np.array([places[name] for name in ours])]
@@ -94,6 +97,12 @@ def matched_columns(first: Column, second: Column) -> tuple[Column, list[Any] | 
                 second.argument,
             )
     return second, ours
+
+
+def is_reordered(ours: list[Any], theirs: list[Any]) -> bool:
+    """Tell whether two headers have the same names in different orders; polars turns 0 into ``"0"``."""
+    texts = list(map(str, ours)), list(map(str, theirs))
+    return any(a != b and len(set(a)) == len(a) and set(a) == set(b) for a, b in ((ours, theirs), texts))
 
 
 def _distinct_header(column: Column) -> list[Any] | None:

@@ -11,7 +11,6 @@ from lodestar.inputs.column import Column
 from lodestar.inputs.names import as_names, union
 
 _UNSIGNED = {size: np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
-_SLOT_BITS = 16
 # The odd integer nearest 2**64 over the golden ratio: multiplying by it spreads any keys over the high bits.
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -89,8 +88,9 @@ def _factorize(values: Array) -> tuple[Array, Array]:
     if len(values) < 512 or values.itemsize == 0:
         found = distinct(values)
         return found.searchsorted(values), found
-    slots = (_hashes(values) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
-    table = np.full(1 << _SLOT_BITS, -1, dtype=np.int32)
+    bits = min(16, len(values).bit_length() - 1)
+    slots = (_hashes(values) >> np.uint64(64 - bits)).view(np.int64)
+    table = np.full(1 << bits, -1, dtype=np.int32)
     table[slots] = np.arange(len(values), dtype=np.int32)
     used = (table >= 0).nonzero()[0]
     found = values[table[used]]

@@ -88,6 +88,8 @@ def _from_numpy(data: Any, argument: str) -> Column:
 def frame_columns(data: Any) -> list[Any] | None:
     """Return the columns of a pandas or polars frame or an Arrow table, and ``None`` for anything else."""
     source = library(data)
+    if source == "pandas" and hasattr(type(data), "levels"):
+        data = data.to_frame(index=False)
     if source == "pandas" and data.ndim == 2:
         return [series for _, series in data.items()]
     if source == "polars" and hasattr(data, "get_columns"):
@@ -117,6 +119,8 @@ def _from_frame(frame: Any, header: list[Any], argument: str) -> Column:
 
 
 def _from_pandas(data: Any, argument: str) -> Column:
+    if hasattr(type(data), "levels"):
+        data = data.to_frame(index=False)
     if data.ndim == 1:
         column = _from_pandas_vector(data, argument)
     elif data.shape[1] > 1 and len(dtypes := set(data.dtypes)) == 1 and isinstance(dtypes.pop(), np.dtype):
@@ -179,6 +183,11 @@ def _from_polars(data: Any, argument: str) -> Column:
 
 def _from_arrow(data: Any, argument: str) -> Column:
     if hasattr(data, "column_names"):
+        # A table made from pandas holds that frame's index as columns, which are not data.
+        index = (data.schema.pandas_metadata or {}).get("index_columns", [])
+        data = data.select(
+            [i for i, name in enumerate(data.column_names) if name not in index] or data.column_names
+        )
         return _from_frame(data, data.column_names, argument)
     if not hasattr(data, "null_count"):
         return _from_other(data, argument)
@@ -203,15 +212,18 @@ def _from_torch(data: Any, argument: str) -> Column:
     if not hasattr(data, "detach"):
         return _from_other(data, argument)
     tensor = data.detach().cpu()
-    is_bfloat = str(tensor.dtype) == "torch.bfloat16"
-    tensor = tensor.float() if is_bfloat else tensor
+    rounding = 0.0
+    if tensor.is_quantized:
+        tensor = tensor.dequantize()
+    elif str(tensor.dtype).startswith(("torch.bfloat", "torch.float8")):  # NumPy has neither
+        tensor, rounding = tensor.float(), sys.modules["torch"].finfo(tensor.dtype).eps
     if "sparse" in str(tensor.layout) and tensor.ndim == 2 and tensor.shape[1] > 1:
         coo = tensor.to_sparse_coo().coalesce()
         rows, columns = coo.indices().numpy()
         starts = np.searchsorted(rows, np.arange(len(tensor) + 1))
         return _sparse(coo.values().numpy(), Entries(starts, columns, tensor.shape[1]), argument)
     column = _from_numpy(tensor.to_dense().numpy(force=True), argument)
-    column.rounding = 2.0**-7 if is_bfloat else 0.0
+    column.rounding = rounding
     return column
 
 

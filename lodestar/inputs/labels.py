@@ -32,9 +32,11 @@ def as_labels(column: Column, *, fractions: bool = False) -> Column:
     names = column.names
     if not set(map(type, names)) <= {str}:
         names = _checked_names(column, [plain(name) for name in names], fractions)
-    return Column(
-        column.argument, column.values, as_names(names), column.ordered, column.header, column.index
-    )
+    codes = column.values
+    if len(set(names)) < len(names):  # as in an Arrow dictionary, or a list of tensors
+        places = {name: place for place, name in enumerate(dict.fromkeys(names))}
+        codes, names = np.array([places[name] for name in names])[codes], list(places)
+    return Column(column.argument, codes, as_names(names), column.ordered, column.header, column.index)
 
 
 def _check_floats(column: Column, fractions: bool) -> None:
@@ -113,8 +115,8 @@ def read_view(labels: Any) -> Array | None:
     if not len(column.values):
         raise InputError("labels is empty. Name at least one label, or leave it out to use all.", "labels")
     view = as_names(column.values) if column.names is None else column.names[column.values]
-    names, (places,) = union([view])
-    if len(names) < len(view):
+    if len(set(view.tolist())) < len(view):
+        places = union([view])[1][0]
         first_seen = np.unique(places, return_index=True)[1][places]
         column.refuse(first_seen != np.arange(len(view)), "repeats {value} at {where}. Name each label once.")
     return view
@@ -140,8 +142,13 @@ def positive_label(names: Array, pos_label: Any) -> Any:
     pos_label = plain(pos_label)
     if not getattr(type(pos_label), "__hash__", None) or is_missing(pos_label) or _is_fraction(pos_label):
         raise InputError(f"pos_label must be one label, not {pos_label!r}.", "pos_label")
-    if present:
-        check_same_kind(present[0], pos_label, "the data", "pos_label")
-    if len(present) > 1 and pos_label not in present:
-        raise InputError(f"pos_label={pos_label!r} is not one of the labels {preview(names)}.", "pos_label")
+    if (
+        present
+        and pos_label not in present
+        and (len(present) > 1 or kind_of(pos_label) != kind_of(present[0]))
+    ):
+        raise InputError(
+            f"pos_label={pos_label!r} is not one of the labels {preview(names)}. Pass one that is.",
+            "pos_label",
+        )
     return pos_label

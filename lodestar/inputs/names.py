@@ -23,7 +23,9 @@ from lodestar.inputs.sequences import rounds_integers
 
 
 def plain(value: Any) -> Any:
-    """Return the Python value inside a NumPy scalar or a tensor without axes."""
+    """Return the Python value inside a NumPy or Arrow scalar, or a tensor without axes."""
+    if hasattr(value, "as_py"):
+        return value.as_py()
     if isinstance(value, np.datetime64 | np.timedelta64) and isinstance(value.item(), int):
         coarse = value.astype(f"{value.dtype.kind}8[us]")
         return coarse.item() if coarse == value else value
@@ -102,6 +104,9 @@ def union(sets: Sequence[Array]) -> tuple[Array, list[Array]]:
 
 def positions(labels: Array, among: Array) -> Array:
     """Return where each label stands ``among`` distinct labels, or -1."""
+    if len(labels) + len(among) < 100:  # a dictionary then costs less than NumPy's calls
+        place_of = {label: place for place, label in enumerate(among.tolist())}
+        return np.array([place_of.get(label, -1) for label in labels.tolist()], dtype=np.intp)
     names, (wanted, offered) = union([labels, among])
     places = np.full(len(names), -1)
     places[offered] = np.arange(len(among))

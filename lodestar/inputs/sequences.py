@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import struct
 from collections import defaultdict
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import replace
 from itertools import chain, count
 from typing import Any
 
@@ -43,22 +43,36 @@ def from_sequence(items: Sequence[Any], argument: str, unwrap: Unwrap) -> Column
     return _encoded(items, argument)
 
 
+def _packed(first: Any, runs: Iterable[Sequence[Any]], size: int) -> Array | None:
+    """Join runs of numbers like ``first`` into an array, unless they differ or could be rounded.
+
+    struct converts twice as fast as NumPy, and refuses the strings and Nones that NumPy would coerce.
+    """
+    code = _PACKED.get(type(first))
+    if code is None:
+        return None
+    values, start = np.empty(size, dtype=code), 0
+    buffer, layout = values.data.cast("B"), struct.Struct("")
+    for run in runs:
+        if layout.size != 8 * len(run):
+            layout = struct.Struct(f"{len(run)}{code}")
+        try:
+            buffer[start : start + layout.size] = layout.pack(*run)
+        except struct.error:
+            return None
+        start += layout.size
+    return None if code == "d" and rounds_integers(values) else values
+
+
 def _numbers(items: Sequence[Any]) -> Array | None:
     """Return the items as a numeric array, if that changes none of them."""
-    values = None
-    # struct converts twice as fast as NumPy, and refuses the strings and Nones that NumPy would coerce.
-    with contextlib.suppress(KeyError, struct.error):
-        code = _PACKED[type(items[0])]
-        packed = np.empty(len(items), dtype=code)
-        for block in blocks(len(items), 4096):
-            part = items[block]
-            struct.pack_into(f"{len(part)}{code}", packed.data, 8 * block.start, *part)
-        values = packed
-    if values is None:
-        try:
-            values = np.asarray(items)
-        except ValueError:
-            return None
+    values = _packed(items[0], (items[block] for block in blocks(len(items), 4096)), len(items))
+    if values is not None:
+        return values
+    try:
+        values = np.asarray(items)
+    except ValueError:
+        return None
     if values.dtype.kind == "f" and rounds_integers(values) and any(_is_long(item) for item in items):
         return None
     return values if values.dtype.kind in "biuf" else None
@@ -87,12 +101,14 @@ def _encoded(items: Sequence[Any], argument: str) -> Column:
 
 
 def _from_rows(rows: Sequence[Any], argument: str, unwrap: Unwrap) -> Column:
+    rounding = 0.0
     if not set(map(type, rows)) <= {list, tuple}:
         not_rows = np.array([not is_row(row) or isinstance(row, Set) for row in rows])
         if not_rows.any():
             Column(argument, objects(rows)).refuse(
                 not_rows, "has {value} at {where}, among rows of values. Give every sample the same form."
             )
+        rounding = unwrap(rows[0], argument).rounding
         rows = [unwrap(row, argument).decoded() for row in rows]
     if len(set(map(len, rows))) > 1:
         other = next(i for i, row in enumerate(rows) if len(row) != len(rows[0]))
@@ -102,7 +118,9 @@ def _from_rows(rows: Sequence[Any], argument: str, unwrap: Unwrap) -> Column:
             argument,
         )
     if isinstance(rows[0], np.ndarray) and len({(row.dtype, row.shape) for row in rows}) == 1:
-        return unwrap(np.stack(rows), argument)
+        return replace(unwrap(np.stack(rows), argument), rounding=rounding)
+    if len(rows[0]) >= 16 and (numbers := _packed(rows[0][0], rows, len(rows) * len(rows[0]))) is not None:
+        return Column(argument, numbers.reshape(len(rows), -1))
     return reshaped(list(chain.from_iterable(rows)), (len(rows), len(rows[0])), argument, unwrap)
 
 

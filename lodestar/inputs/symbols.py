@@ -53,6 +53,13 @@ def _as_numbers(first: Column, second: Column) -> tuple[Array, Array]:
 
 def read_symbol_pair(a: Any, b: Any) -> tuple[Array, Array]:
     """Return two sequences of one shape as numeric arrays."""
+    if (
+        type(a) is type(b) is np.ndarray
+        and a.ndim == 1
+        and a.shape == b.shape
+        and a.dtype.kind == b.dtype.kind in "biu"
+    ):
+        return a, b
     if isinstance(a, _TEXTS) and isinstance(b, _TEXTS):
         if isinstance(a, str) != isinstance(b, str):
             raise InputError("One of a and b is text and the other bytes. Encode or decode one of them.", "b")

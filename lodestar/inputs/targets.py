@@ -61,10 +61,6 @@ def read_targets(
         )
     if len(true.shape) == 2:
         matrices = read_matrices(true, pred, view)
-        if not (len(matrices.names) or partial):
-            raise InputError(
-                "y_true and y_pred hold no tag at all. Name the possible tags in labels.", "y_true"
-            )
         weights = read_weights(sample_weight, true, pred, partial=partial, may_cancel=cancelling_cells)
         return matrices, weights
     true, pred = as_labels(true), as_labels(pred)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +14,8 @@ from lodestar.inputs.column import Column
 from lodestar.inputs.numbers import read_numbers
 
 _ARGUMENT = "sample_weight"
+# Formulas take small multiples of the total, which must stay within float64.
+_MOST = 1e306
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -49,7 +50,7 @@ def read_weights(
     values = column.values
     with np.errstate(over="ignore", invalid="ignore"):
         total = float(np.add.reduce(values, dtype=np.float64))
-    if not math.isfinite(total):
+    if not abs(total) < _MOST:
         raise _not_finite(values)
     if total == 0 and not partial and not (may_cancel and values.any()):
         raise no_weight(cancelled=bool(values.any()))

@@ -4,22 +4,38 @@ from __future__ import annotations
 
 from typing import Any, overload
 
+import numpy as np
+
 from lodestar.arrays import Data, Floats
+from lodestar.errors import InputError
 from lodestar.options import flag
 from lodestar.regression.scoring import Metric, Sums, VarianceMultioutput, gain, skill
 from lodestar.tallies.error_sums import ErrorSums
+from lodestar.tallies.residuals import ERROR_SUMS, TRUE_SUMS, Block, Residuals
 
 
 def true_spread(sums: Sums) -> Any:
     """Return the weighted sum of squared errors of always predicting the mean."""
-    return sums.true_moments().spread(sums.total)
+    moments = sums.true_moments()
+    vanished = moments.second < 1e-300
+    if isinstance(sums, Residuals) and np.count_nonzero(vanished):
+        gaps = sums.mean(lambda block: np.abs(block.true - moments.origin - moments.offset))
+        if np.count_nonzero(vanished & (gaps > 0) & (gaps < 1e-140)):
+            raise InputError(
+                "y_true varies too little for float64 to hold its variance. Rescale it.", "y_true"
+            )
+    return moments.spread(sums.total)
 
 
 def _r2(sums: Sums, force_finite: Any) -> Any:
+    if isinstance(sums, Residuals):
+        sums.sums(*TRUE_SUMS, Block.squared_error)
     return skill("R2", sums, sums.squared(), true_spread(sums), flag(force_finite, "force_finite"))
 
 
 def _explained(sums: Sums, force_finite: Any) -> Any:
+    if isinstance(sums, Residuals):
+        sums.sums(*TRUE_SUMS, *ERROR_SUMS)
     unexplained = sums.error_moments().spread(sums.total)
     return gain(unexplained, true_spread(sums), flag(force_finite, "force_finite"))
 

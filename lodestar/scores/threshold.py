@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -11,7 +12,6 @@ import numpy as np
 
 from lodestar.arrays import Array, Data, Label
 from lodestar.classification.agreement import BalancedAccuracy
-from lodestar.classification.losses import HammingLoss, ZeroOneLoss
 from lodestar.errors import InputError
 from lodestar.inputs.names import plain
 from lodestar.inputs.scores import Scored
@@ -160,7 +160,10 @@ def _pos_label(metric: object, pos_label: Any, y_true: object) -> Any:
 
 
 def _is_loss(metric: object) -> bool:
-    return getattr(metric, "func", metric) in (HammingLoss.score, ZeroOneLoss.score)
+    """Know the losses of this package and of scikit-learn by their names."""
+    function = getattr(metric, "func", metric)
+    name = f"{getattr(function, '__module__', '')}:{getattr(function, '__qualname__', '')}"
+    return bool(re.match(r"(?i)(lodestar|sklearn)\..*:(?!d2).*(loss|error|deviance|brier)", name))
 
 
 def _limits(limits: object, argument: str) -> list[tuple[Callable[..., Any], float]]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from lodestar.arrays import Array, Floats
 from lodestar.errors import InputError
+from lodestar.inputs.alignment import is_reordered
 from lodestar.inputs.containers import unwrap
 from lodestar.inputs.numbers import read_numbers
 from lodestar.inputs.partitions import is_partitioned
@@ -26,7 +27,7 @@ def by_position(y_true: Any, other: Any, argument: str = "y_pred") -> tuple[Any,
             return y_true, other
         ours, theirs = y_true.header or [], other.header or []
         y_true, other = replace(y_true, header=None), replace(other, header=None)
-    if ours != theirs and set(ours) == set(theirs):
+    if is_reordered(ours, theirs):
         raise InputError(
             f"{argument} has the columns of y_true in another order. scikit-learn would pair them by "
             f"position and Lodestar by name. Pass {argument}[y_true.columns], or arrays.",

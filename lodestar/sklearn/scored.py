@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from lodestar.errors import InputError
+from lodestar.inputs.alignment import is_reordered
 from lodestar.inputs.containers import unwrap
 from lodestar.inputs.labels import read_view
 from lodestar.inputs.names import preview, same_names, union
@@ -38,7 +39,7 @@ def read_scored(
     if isinstance(scored, Scored):
         if math.isinf(scored.low) or math.isinf(scored.high):
             check_finite(scored.score)
-        if header is not None and header != scored.classes.tolist() and set(header) == set(scored.classes):
+        if header is not None and is_reordered(header, scored.classes.tolist()):
             raise InputError(
                 f"The columns of {argument} are named {header}. scikit-learn would read them as "
                 f"{preview(scored.classes)} and Lodestar by name. Sort the columns, or pass an array.",

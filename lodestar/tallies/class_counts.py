@@ -52,7 +52,7 @@ class ClassCounts:
     def cells(self) -> Cells:
         """The pairs as cells."""
         pairs = self.pairs
-        return pairs if isinstance(pairs, Cells) else _squared(table_cells(pairs, self.names, self.names))
+        return pairs if isinstance(pairs, Cells) else table_cells(pairs, self.names)
 
     @property
     def weights(self) -> Array:
@@ -62,7 +62,7 @@ class ClassCounts:
     @property
     def total(self) -> Floats:
         """The weight of all samples."""
-        return np.asarray(self.weights.sum(axis=-1), dtype=np.float64)
+        return np.asarray(np.add.reduce(self.weights, -1), dtype=np.float64)
 
     @property
     def size(self) -> int:
@@ -101,7 +101,9 @@ class ClassCounts:
         )
         labels = self.view if labels is None else labels
         return (
-            outcomes if labels is None else outcomes.take(labels, positions(labels, self.names), self.total)
+            outcomes
+            if labels is None
+            else outcomes.take(labels, positions(labels, self.names), lambda: self.total)
         )
 
     def _true_negatives(self, involved: Floats) -> Floats:

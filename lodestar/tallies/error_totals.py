@@ -14,7 +14,7 @@ from lodestar.errors import InputError
 from lodestar.inputs.names import as_names, in_order, preview
 from lodestar.inputs.regression import overflow
 from lodestar.tallies.moments import Moments, merge_moments
-from lodestar.tallies.residuals import Residuals, all_finite
+from lodestar.tallies.residuals import ERROR_SUMS, TRUE_SUMS, Block, Residuals, all_finite
 from lodestar.tallies.saved import Names, Saved, require
 
 _SQUARED, _ABSOLUTE, _LARGEST, _TRUE, _ERROR = 0, 1, 2, slice(3, 7), slice(7, 11)
@@ -35,6 +35,7 @@ class ErrorTotals:
     @staticmethod
     def of(data: Residuals) -> ErrorTotals:
         """Take every sum."""
+        data.sums(*TRUE_SUMS, *ERROR_SUMS, Block.absolute_error)
         rows = [data.squared(), data.absolute(), data.largest(), *data.true_moments(), *data.error_moments()]
         weights, negative = data.weights, 0.0
         if weights is not None and weights.least < 0:

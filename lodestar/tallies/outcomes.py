@@ -41,6 +41,8 @@ class Outcomes:
 
         The unit is a power of two, which changes no digit.
         """
+        if total.ndim == 0 and 1e-30 < abs(float(total)) < 1e30:
+            return self.table()
         return tuple(np.ldexp(np.array(self.table()), -np.frexp(total)[1][..., None]))
 
     def map(self, change: Callable[[Floats], Floats], labels: Array | None = None) -> Outcomes:
@@ -53,14 +55,16 @@ class Outcomes:
             labels,
         )
 
-    def take(self, labels: Array, places: Array, total: Floats) -> Outcomes:
+    def take(self, labels: Array, places: Array, total: Callable[[], Floats]) -> Outcomes:
         """Keep some classes. Place -1 is a label that never occurs: all samples are its true negatives."""
         taken = self.map(lambda counts: counts.take(places, axis=-1), labels)
         absent = places < 0
         if not np.count_nonzero(absent):
             return taken
         filled = taken.map(lambda counts: np.where(absent, 0.0, counts), labels)
-        filled.count_true_negatives = lambda: np.where(absent, total[..., None], taken.count_true_negatives())
+        filled.count_true_negatives = lambda: np.where(
+            absent, total()[..., None], taken.count_true_negatives()
+        )
         return filled
 
     def pooled(self) -> Outcomes:

@@ -10,7 +10,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator
 from functools import reduce
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -26,6 +26,8 @@ from lodestar.tallies.moments import Moments
 _ROWS = 9984
 _ONES = np.ones(_ROWS)
 _FLOAT = _ONES.dtype
+
+Measure: TypeAlias = Callable[["Block"], Any]
 
 
 def _low_bits(values: Any, floats: Floats) -> Any:
@@ -85,9 +87,25 @@ class Block:
             return values.dot(values) if values.ndim == 1 else np.vecdot(values.T, values.T)
         return self.sum(values * values)
 
-    def two_sums(self, values: Floats) -> tuple[Any, Any]:
-        """Return the weighted sums of each column and of its squares."""
-        return self.sum(values), self.sum_of_squares(values)
+    def squared_error(self) -> Any:
+        """Return the weighted sum of the squared errors."""
+        return self.sum_of_squares(self.error())
+
+    def absolute_error(self) -> Any:
+        """Return the weighted sum of the absolute errors."""
+        return self.sum(np.abs(self.error()))
+
+    def error_sum(self) -> Any:
+        """Return the weighted sum of the errors."""
+        return self.sum(self.error())
+
+    def true_sum(self) -> Any:
+        """Return the weighted sum of the truth."""
+        return self.sum(self.true)
+
+    def true_squares(self) -> Any:
+        """Return the weighted sum of the truth's squares."""
+        return self.sum_of_squares(self.true)
 
     def largest_error(self) -> Any:
         """Return each column's largest absolute error, among the rows that have weight."""
@@ -97,25 +115,31 @@ class Block:
         return sizes[sizes.argmax()] if sizes.ndim == 1 else sizes.max(axis=0)
 
 
+# The sums about zero that the moments of the truth, and of the errors, start from.
+TRUE_SUMS = Block.true_sum, Block.true_squares
+ERROR_SUMS = Block.error_sum, Block.squared_error
+
+
 def all_finite(result: Any) -> bool:
-    """Tell whether a number, the result of ``two_sums`` or an array is free of NaN and infinity."""
+    """Tell whether a number, an array or a tuple of them is free of NaN and infinity."""
     if isinstance(result, float):
         return math.isfinite(result)
     if isinstance(result, tuple):
-        return all_finite(result[1])  # a sum of squares overflows before the plain sum does
+        return all(map(all_finite, result))
     return bool(np.count_nonzero(np.isfinite(result)) == result.size)
 
 
 class Residuals:
     """Truth and predictions in memory. It answers what a tally of them would, computing only that."""
 
-    __slots__ = ("_whole", "names", "pred", "samples", "total", "true", "weights")
+    __slots__ = ("_sums", "_whole", "names", "pred", "samples", "total", "true", "weights")
 
     def __init__(self, true: Column, pred: Column, weights: Weights | None, names: list[Any] | None) -> None:
         self.true, self.pred, self.weights, self.names = true, pred, weights, names
         self.samples = len(true.values)
         self.total: float = self.samples if weights is None else weights.total
         self._whole = None
+        self._sums: dict[Measure, Any] = {}
         if true.values.size <= _ROWS:
             self._whole = Block(true.values, pred.values, None if weights is None else weights[:])
 
@@ -143,7 +167,7 @@ class Residuals:
             start += len(block.true)
         return sizes
 
-    def reduce(self, measure: Callable[[Block], Any], join: Callable[[Any, Any], Any] = operator.add) -> Any:
+    def reduce(self, measure: Measure, join: Callable[[Any, Any], Any] = operator.add) -> Any:
         """Measure each block and join the results, which must show any NaN or infinity in the data."""
         if self._whole is not None:
             result = measure(self._whole)
@@ -161,17 +185,28 @@ class Residuals:
         weights = Weights(self.weights.values[rows], self.total, self.weights.least)
         return Residuals(self.true.take(rows), self.pred.take(rows), weights, self.names)
 
+    def sums(self, *measures: Measure) -> list[Any]:
+        """Return the totals of several measures, taking those not yet known in one pass over the data."""
+        known = self._sums
+        wanted = [measure for measure in measures if measure not in known]
+        if len(wanted) == 1:
+            known[wanted[0]] = self.reduce(wanted[0])
+        elif wanted:
+            totals = self.reduce(lambda block: tuple([measure(block) for measure in wanted]), _add_each)
+            known.update(zip(wanted, totals, strict=True))
+        return [known[measure] for measure in measures]
+
     def mean(self, loss: Callable[[Block], Floats]) -> Any:
         """Return the weighted mean of a loss."""
         return self.reduce(lambda block: block.sum(loss(block))) / self.total
 
     def squared(self) -> Any:
         """Return the weighted sum of the squared errors."""
-        return self.reduce(lambda block: block.sum_of_squares(block.error()))
+        return self.sums(Block.squared_error)[0]
 
     def absolute(self) -> Any:
         """Return the weighted sum of the absolute errors."""
-        return self.reduce(lambda block: block.sum(np.abs(block.error())))
+        return self.sums(Block.absolute_error)[0]
 
     def largest(self) -> Any:
         """Return the largest absolute error of a row with weight."""
@@ -179,13 +214,13 @@ class Residuals:
 
     def true_moments(self) -> Moments:
         """Return the moments of the truth."""
-        return self._moments(lambda block: block.true, lambda block: block.true_rest)
+        return self._moments(TRUE_SUMS, lambda block: block.true, lambda block: block.true_rest)
 
     def error_moments(self) -> Moments:
         """Return the moments of the errors."""
-        return self._moments(Block.error, lambda _: None)
+        return self._moments(ERROR_SUMS, Block.error, lambda _: None)
 
-    def _moments(self, values: Callable[[Block], Floats], lost_bits: Callable[[Block], Any]) -> Moments:
+    def _moments(self, about_zero: tuple[Measure, Measure], values: Measure, lost_bits: Measure) -> Moments:
         """Sum about zero, a sample or the mean: the first that lies within five deviations of the mean.
 
         A constant other than zero stops at its sample, so its deviations are exactly zero.
@@ -193,7 +228,7 @@ class Residuals:
         total, weights = self.total, self.weights
         has_mean = weights is None or (weights.least >= 0 and total > 0)
         if has_mean:
-            first, second = self.reduce(lambda block: block.two_sums(values(block)), _add_pairs)
+            first, second = self.sums(*about_zero)
             if _is_near(first, second, total):
                 zero = first - first
                 return Moments(zero, zero, first, second)
@@ -205,12 +240,14 @@ class Residuals:
             deviations, rest = np.subtract(values(block), origin, order=order), lost_bits(block)
             if rest is not None:
                 deviations += rest
-            return block.two_sums(deviations if offset is None else deviations - offset)
+            if offset is not None:
+                deviations -= offset
+            return block.sum(deviations), block.sum_of_squares(deviations)
 
-        first, second = self.reduce(sums, _add_pairs)
+        first, second = self.reduce(sums, _add_each)
         if has_mean and not _is_near(first, second, total):
             offset = first / total + (0 if offset is None else offset)
-            first, second = self.reduce(sums, _add_pairs)
+            first, second = self.reduce(sums, _add_each)
         return Moments(origin, origin - origin if offset is None else offset, first, second)
 
     def _anchor(self) -> tuple[Block, int]:
@@ -226,9 +263,9 @@ class Residuals:
 
 def _is_near(first: Any, second: Any, total: float) -> Any:
     """Tell whether taking the mean out of these sums loses less than two digits."""
-    near = first * (first / total) <= 0.96 * second
+    near = (first * (first / total) < 0.96 * second) | (first == 0)
     return near.all() if near.ndim else near
 
 
-def _add_pairs(ours: tuple[Any, Any], theirs: tuple[Any, Any]) -> tuple[Any, Any]:
-    return ours[0] + theirs[0], ours[1] + theirs[1]
+def _add_each(ours: tuple[Any, ...], theirs: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(map(operator.add, ours, theirs))

@@ -6,6 +6,7 @@ import datetime
 import json
 import sys
 from collections.abc import Callable
+from decimal import Decimal
 from enum import Enum
 from functools import reduce
 from typing import Any, TypeVar
@@ -80,6 +81,7 @@ def _written_label(label: Any) -> Any:
 _TAGGED: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
     "int": (int, str, int),
     "float": (float, repr, float),
+    "decimal": (Decimal, str, Decimal),
     "bytes": (bytes, bytes.hex, bytes.fromhex),
     "datetime": (datetime.datetime, datetime.datetime.isoformat, datetime.datetime.fromisoformat),
     "date": (datetime.date, datetime.date.isoformat, datetime.date.fromisoformat),
@@ -196,6 +198,6 @@ def load(kind: str, text: str | bytes, restore: Callable[[Saved], Result]) -> Re
     except KeyError as error:
         raise InputError(f"text is not a saved {kind}: {error} is missing or unknown.", "text") from None
     # Whatever a wrong type or shape provokes above means the same thing to the caller.
-    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError, IndexError) as error:
+    except (ValueError, TypeError, AttributeError, ArithmeticError, RecursionError, IndexError) as error:
         raise InputError(f"text is not a saved {kind}: {error}.", "text") from None
     return counts

@@ -82,7 +82,7 @@ class Tally(Generic[State]):
         if state is None:
             raise InputError(f"This {type(self).__name__} is empty. Add at least one sample.", "y_true")
         weights = state.weights
-        if weights.ndim == 1 and weights.sum() == 0:
+        if weights.ndim == 1 and weights.dtype.kind == "f" and np.add.reduce(weights) == 0:
             raise no_weight(cancelled=bool(weights.any()))
         return state
 

@@ -144,6 +144,13 @@ def _of_rows(metric: Metric, options: dict[str, Any], sample_weight: Any, data: 
     for place, column in enumerate(columns):
         for earlier in columns[:place]:
             check_rows(earlier, column)
+    if (
+        len(columns) == 3
+        and columns[1].header
+        and columns[2].header
+        and not (columns[1].tags or columns[2].tags)
+    ):
+        columns[2] = matched_columns(columns[1], columns[2])[0]
     weights = weights_at(read_weights(sample_weight, *columns))
     if is_ours(metric):
         truth, *models = (replace(column, index=None) for column in columns)
