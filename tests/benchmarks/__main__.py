@@ -15,6 +15,7 @@ import lodestar
 from tests.benchmarks.cases import all_runs
 from tests.benchmarks.measure import import_seconds, measure
 from tests.benchmarks.report import print_report
+from tests.benchmarks.scale import adding, billion_labels
 
 parser = argparse.ArgumentParser(prog="nox -s bench --", description=__doc__)
 parser.add_argument(
@@ -42,6 +43,9 @@ if not runs:
     parser.error("no run matches")
 
 start, results, failures = time.perf_counter(), [], []
+# First, because a worker's peak memory starts from that of the process that launched it.
+is_whole = not arguments.k and arguments.max_rows == sys.maxsize
+scale = {"dask": billion_labels(), "adding": adding()} if is_whole else None
 for number, run in enumerate(runs, 1):
     try:
         results.append(measure(run))
@@ -59,6 +63,7 @@ figures = {
         "machine": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
     },
     "import_seconds": import_seconds(),
+    "scale": scale,
     "results": results,
     "failures": failures,
 }

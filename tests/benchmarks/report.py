@@ -66,6 +66,17 @@ def print_growth(results, shown):
         )
 
 
+def print_scale(dask, adding):
+    print("\nAt scale")
+    labels, seconds, megabytes = dask.values()
+    line(megabytes < 1000, f"{labels:,} labels through Dask: {seconds:.1f} s, {megabytes:.0f} MB a worker")
+    for kind, (whole, tenth) in adding.items():
+        line(
+            whole < 20 * tenth,
+            f"10,000 batches of {kind}: {whole:.2f} s, {whole / tenth:.1f}x the time of 1,000",
+        )
+
+
 def print_report(figures, shown):
     results = sorted(figures["results"], key=margin)
     targets = [result for result in results if result["title"]]
@@ -78,6 +89,8 @@ def print_report(figures, shown):
         print_ratios("Targets", targets, by_title)
         print_peers(targets)
     print_growth(results, shown)
+    if figures["scale"]:
+        print_scale(**figures["scale"])
     print("\nImport")
     added = figures["import_seconds"]
     line(added <= IMPORT_SECONDS, f"{added * 1e3:.1f} ms beyond NumPy's (target {IMPORT_SECONDS * 1e3:g})")

@@ -1,26 +1,11 @@
 """Metrics of predicted numbers."""
 
-import pandas as pd
-from sklearn.metrics import r2_score
-
 from lodestar import R2, MeanAbsoluteError
 from tests.benchmarks.cases import Case, Peer, Target
-from tests.benchmarks.inputs import Input, targets
+from tests.benchmarks.inputs import targets
 
 MILLION = 1_000_000
 ONE, THREE, MANY = targets(), targets(3), targets(200)
-GROUPED = Input(
-    "1,000 groups",
-    lambda rng, rows: ONE.make(rng, rows) | {"groups": rng.integers(0, min(1000, rows // 20), rows)},
-)
-
-
-def r2_by_group(y_true, y_pred, groups):
-    frame = pd.DataFrame({"true": y_true, "pred": y_pred})
-    return frame.groupby(groups).apply(lambda rows: r2_score(rows["true"], rows["pred"])).to_numpy()
-
-
-DEFINITIONS = [r2_by_group]
 
 
 def case(metric, function, data=ONE, options=""):
@@ -32,13 +17,6 @@ MSE = case("MeanSquaredError", "mean_squared_error")
 MAE = case("MeanAbsoluteError", "mean_absolute_error")
 R_SQUARED = case("R2", "r2_score")
 MEDIAN = case("MedianAbsoluteError", "median_absolute_error")
-PER_GROUP = Case(
-    "ErrorSums.per_group(y_true, y_pred, groups)",
-    "r2_by_group(y_true, y_pred, groups)",
-    GROUPED,
-    view=lambda tallies: [R2.score(sums) for sums in tallies.values()],
-    against="pandas and scikit-learn",
-)
 
 CASES = [
     MSE,
@@ -81,5 +59,4 @@ TARGETS = [
     Target("R²", R_SQUARED, MILLION, 3, peers=rapidstats("r2")),
     Target("median absolute error", MEDIAN, MILLION, 4),
     Target("mean squared error, the cost of a call", MSE, 100, 30),
-    Target("error sums of 1,000 groups", PER_GROUP, MILLION, 20),
 ]
