@@ -19,6 +19,7 @@ extensions = [
     "sphinx_copybutton",
     "matplotlib.sphinxext.plot_directive",
     "equivalence_table",
+    "live_results",
     "mathml",
     "reference_layout",
     "short_signatures",
@@ -54,8 +55,9 @@ html_theme = "furo"
 html_title = "Lodestar"
 html_math_renderer = "mathml"
 html_static_path = ["_static"]
-html_css_files = ["lodestar.css"]
+html_css_files = ["lodestar.css", "equivalence.css"]
 html_copy_source = False
+html_use_index = False  # metrics.md is the index.
 html_show_copyright = False
 html_theme_options = {
     "light_css_variables": {"color-brand-primary": "#0b5cad", "color-brand-content": "#0b5cad"},

@@ -7,35 +7,20 @@ from html import escape
 from pathlib import Path
 
 import sklearn
+from markdown_it import MarkdownIt
 from sphinx.util import logging
 
 ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT))
 
+from tests.discovery import drop_in_functions  # noqa: E402
 from tests.equivalence import rows as table  # noqa: E402
 
 logger = logging.getLogger(__name__)
 
-STYLE = """<style>
-.pair { display: grid; grid-template-columns: 1fr 1fr; gap: .2rem 1rem; padding: .55rem 0;
-        border-top: 1px solid var(--color-background-border); }
-.pair > * { min-width: 0; margin: 0; }
-.pair code { font-size: var(--code-font-size); overflow-wrap: anywhere; }
-.pair .about { grid-column: 1 / -1; font-size: var(--font-size--small);
-               color: var(--color-foreground-secondary); }
-.pair .about code { font-size: inherit; }
-.pair .gives { display: block; font-weight: bold; }
-.pair.head { border-top: 0; font-weight: bold; }
-.pair.result { border-top: 0; padding-top: 0; margin-bottom: 1rem; }
-.pair.result > div::before { content: attr(data-side); display: block; font-size: var(--font-size--small);
-                             color: var(--color-foreground-secondary); }
-@media (max-width: 46em) {
-  .pair { grid-template-columns: 1fr; }
-  .pair.head { display: none; }
-  .pair:not(.result) > div + div::before { content: "→ "; color: var(--color-foreground-secondary); }
-}
-</style>"""
-HEAD = '<div class="pair head"><div>scikit-learn or other reference</div><div>Lodestar</div></div>'
+SCIKIT_LEARN = set(drop_in_functions())
+# What a caller who switches will notice, the least visible change first.
+EFFECTS = ["other result", "refused", "accepted"]
 
 
 def code(expression):
@@ -60,6 +45,34 @@ def row_html(row, outcome):
     return f'<div class="pair">{sides}<p class="about">{" ".join(about)}</p></div>'
 
 
+def reference_name(row):
+    """The function of scikit-learn or SciPy that a row checks against, if there is one."""
+    names = re.findall(r"[\w.]+(?=\()", row.reference)
+    return next((name for name in names if name in SCIKIT_LEARN or name.startswith("scipy.")), None)
+
+
+def rows_html(rows, outcomes):
+    """A line for each function of the reference, which opens to show its rows."""
+    groups = {}
+    for row, outcome in zip(rows, outcomes, strict=True):
+        ours = re.search(r"lodestar\.sklearn|\b[A-Z]\w+(?=\.)", row.lodestar)
+        key = (reference_name(row), ours[0] if ours else row.lodestar.partition("(")[0])
+        groups.setdefault(key, []).append((row, outcome))
+    for (theirs, ours), group in sorted(groups.items(), key=lambda item: (not item[0][0], item[0][0] or "")):
+        name = f"<code>{theirs}</code>" if theirs else "Its definition"
+        yield (
+            f'<details class="line"><summary><span>{name} → <code><b>{escape(ours)}</b></code></span>'
+            f'<span class="tag">{sum(outcome.cases for _, outcome in group):,} cases</span></summary>'
+            f"{''.join(row_html(*pair) for pair in group)}</details>"
+        )
+
+
+def effect(row):
+    if isinstance(row.lodestar_gives, table.Raises):
+        return "refused"
+    return "accepted" if isinstance(row.reference_gives, table.Raises) else "other result"
+
+
 def result_text(result):
     if isinstance(result, table.Raises):
         return f"raises {result.error.__name__}"
@@ -77,7 +90,11 @@ def difference_markdown(row):
         ]
     )
     given = f"```python\n{row.given}\n```\n\n" if row.given else ""
-    return f'**{row.title}**\n\n{given}<div class="pair result">{sides}</div>'
+    return (
+        f'<details class="line"><summary><span>{MarkdownIt().renderInline(row.title)}</span>'
+        f'<span class="tag {effect(row).split()[0]}">{effect(row)}</span></summary>\n\n'
+        f'{given}<div class="pair result">{sides}</div></details>'
+    )
 
 
 def checked(family, row):
@@ -94,7 +111,7 @@ def sections():
         if family.rows:
             outcomes = [checked(family, row) for row in family.rows]
             cases += sum(outcome.cases for outcome in outcomes)
-            lines = [HEAD, *map(row_html, family.rows, outcomes)]
+            lines = list(rows_html(family.rows, outcomes))
             if family.folded:
                 lines = [
                     family.folded,
@@ -102,24 +119,24 @@ def sections():
                     *lines,
                     "</details>",
                 ]
-            rows += [f"## {family.title}", *lines]
+            rows += [f"### {family.title}", *lines]
         if family.differences:
             differences.append(f"### {family.title}")
-        for row in family.differences:
+        for row in sorted(family.differences, key=lambda row: EFFECTS.index(effect(row))):
             checked(family, row)
             differences.append(difference_markdown(row))
     summary = (
         f"This build ran {sum(len(family.rows) for family in families)} rows on {cases:,} cases against "
-        f"**scikit-learn {sklearn.__version__}**. If you are migrating, read the "
-        f"{sum(len(family.differences) for family in families)} [deliberate differences](#differences) first."
+        f"**scikit-learn {sklearn.__version__}**, and checked both sides of "
+        f"{sum(len(family.differences) for family in families)} differences."
     )
     functions = dict.fromkeys(function for family in families for function in family.definitions)
     definitions = [
-        f"<details><summary><code>{function.__name__}</code></summary>\n\n"
+        f'<details class="line"><summary><code>{function.__name__}</code></summary>\n\n'
         f"```python\n{inspect.getsource(function)}```\n\n</details>"
         for function in functions
     ]
-    return {"summary": [STYLE, summary], "rows": rows, "differences": differences, "definitions": definitions}
+    return {"summary": [summary], "rows": rows, "differences": differences, "definitions": definitions}
 
 
 def fill_page(app, docname, source):

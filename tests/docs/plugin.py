@@ -6,6 +6,7 @@ The examples of one page share a namespace and run in order.
 import doctest
 from pathlib import Path
 
+from matplotlib import pyplot
 from sybil import Sybil
 from sybil.evaluators.doctest import DocTestEvaluator
 from sybil.parsers.abstract import DocTestStringParser
@@ -23,5 +24,9 @@ def pycon_examples(document):
             yield example
 
 
-EXAMPLES = Sybil([pycon_examples], path=str(ROOT), patterns=["*.md"])
+def close_figures(_namespace):
+    pyplot.close("all")
+
+
+EXAMPLES = Sybil([pycon_examples], path=str(ROOT), patterns=["*.md"], teardown=close_figures)
 pytest_collect_file = EXAMPLES.pytest()
