@@ -7,10 +7,19 @@ nox.options.default_venv_backend = "venv"
 nox.options.reuse_venv = "yes"
 
 PROJECT = nox.project.load_toml("pyproject.toml")
+PYTHONS = nox.project.python_versions(PROJECT)
+(NUMPY,) = PROJECT["project"]["dependencies"]
+OLDEST_NUMPY = NUMPY.replace(">=", "==")
 
 
 def install(session, *groups):
     session.install("--editable", ".", *nox.project.dependency_groups(PROJECT, *groups))
+
+
+def build_site(session):
+    session.run(
+        "sphinx-build", "--fail-on-warning", "--fresh-env", "-d", "build/doctrees", "docs", "build/site"
+    )
 
 
 @nox.session
@@ -31,9 +40,9 @@ def typecheck(session):
 
 @nox.session
 def tests(session):
-    """Run the tests and every example of the docs. Arguments after `--` go to pytest."""
+    """Run the tests and the docs' examples, to 95% branch coverage. Arguments after `--` go to pytest."""
     install(session, "tests")
-    session.run("pytest", *(session.posargs or ["--cov"]))
+    session.run("pytest", *(session.posargs or ["--cov", "--cov-fail-under=95"]))
 
 
 @nox.session
@@ -54,9 +63,27 @@ def equivalence(session):
 def docs(session):
     """Build the site into build/site, with warnings as errors."""
     install(session, "docs")
-    session.run(
-        "sphinx-build", "--fail-on-warning", "--fresh-env", "-d", "build/doctrees", "docs", "build/site"
-    )
+    build_site(session)
+
+
+@nox.session(default=False)
+def browser(session):
+    """Build the site and check it in the `chromium` on PATH."""
+    install(session, "browser")
+    build_site(session)
+    session.run("pytest", "tests/browser", *session.posargs)
+
+
+@nox.session(default=False)
+@nox.parametrize(
+    ("python", "numpy"),
+    [*((python, "numpy") for python in PYTHONS), (PYTHONS[0], OLDEST_NUMPY)],
+    ids=[*PYTHONS, "oldest-numpy"],
+)
+def compatibility(session, numpy):
+    """Run the tests on each supported Python, and on the oldest supported NumPy."""
+    session.install("--editable", ".", numpy, *nox.project.dependency_groups(PROJECT, "tests"))
+    session.run("pytest", *session.posargs)
 
 
 @nox.session(default=False)

@@ -1,0 +1,104 @@
+"""What is checked on a page. Each check returns the faults that it finds."""
+
+import functools
+import os
+import re
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+SITE = Path(os.environ.get("LODESTAR_SITE", Path(__file__).parents[2] / "build" / "site"))
+
+
+def load(page, origin, path):
+    """Open a page, and list what it asks of other hosts, which is never sent, or fails to load."""
+    faults = []
+
+    def refuse(route):
+        faults.append(f"another host: {route.request.url}")
+        route.abort()
+
+    page.route(re.compile(f"^(?!{re.escape(origin)})"), refuse)
+    page.on("response", lambda reply: reply.status >= 400 and faults.append(f"missing: {reply.url}"))
+    page.on("pageerror", lambda error: faults.append(f"script: {error}"))
+    page.goto(path)
+    page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
+    return faults
+
+
+@functools.cache
+def anchors(file):
+    return set(map(unescape, re.findall(r'\sid="([^"]*)"', file.read_text(encoding="utf-8"))))
+
+
+def broken_links(page, origin):
+    def leads_somewhere(link):
+        url = urlsplit(link)
+        file = SITE / unquote(url.path).lstrip("/")
+        return file.is_file() and (not url.fragment or unquote(url.fragment) in anchors(file))
+
+    links = page.evaluate("[...new Set([...document.links].map(link => link.href))].join(' ')").split()
+    return [link for link in links if link.startswith(origin) and not leads_somewhere(link)]
+
+
+def overflow(page):
+    """Furo clips the page, so look for text beyond the edge that no box of its own lets one scroll to."""
+    return page.evaluate("""() => {
+        const edge = document.documentElement.clientWidth + 1;
+        const faults = document.documentElement.scrollWidth > edge ? ["the page scrolls sideways"] : [];
+        const visit = box => {
+            const scrolls = ["auto", "scroll"].includes(getComputedStyle(box).overflowX);
+            const {left, right} = box.getBoundingClientRect();
+            if (right > edge || (!scrolls && left + box.scrollWidth > edge))
+                faults.push(box.textContent.slice(0, 60));
+            if (!scrolls) [...box.children].forEach(visit);
+        };
+        visit(document.querySelector("article"));
+        return faults;
+    }""")
+
+
+def unrendered_formulas(page):
+    return page.evaluate(r"""() => {
+        const faults = [...document.querySelectorAll("article math")]
+            .filter(math => !(math instanceof MathMLElement) || math.querySelector("merror")
+                || !math.getBoundingClientRect().height)
+            .map(math => math.outerHTML);
+        const prose = document.querySelector("article").cloneNode(true);
+        prose.querySelectorAll("pre, code").forEach(code => code.remove());
+        return faults.concat(prose.textContent.match(/\$\$|\\[a-z]{2,}/g) ?? []);
+    }""")
+
+
+def split_sidebar_words(page):
+    """Words of the sidebar that wrap in the middle, or are cut off."""
+    return page.evaluate(r"""() => {
+        document.querySelectorAll(".toctree-checkbox").forEach(box => box.checked = true);
+        const edge = document.querySelector(".sidebar-tree").getBoundingClientRect().right;
+        return [...document.querySelectorAll(".sidebar-tree a")].flatMap(link =>
+            [...link.firstChild.data.matchAll(/\w+/g)].filter(word => {
+                const range = new Range();
+                range.setStart(link.firstChild, word.index);
+                range.setEnd(link.firstChild, word.index + word[0].length);
+                return range.getClientRects().length > 1 || range.getBoundingClientRect().right > edge;
+            }).map(word => word[0]));
+    }""")
+
+
+def first_result(page, query):
+    page.goto(f"search.html?q={query}")
+    return urlsplit(page.locator("ul.search a").first.evaluate("link => link.href")).path
+
+
+def copied(page, text):
+    """What the copy button of the first example that holds this text puts on the clipboard."""
+    page.locator("div.highlight", has_text=text).first.locator("button.copybtn").click()
+    return page.evaluate("navigator.clipboard.readText()").strip()
+
+
+def altered_heat_maps(page):
+    """Heat maps that the theme recolours, or whose black labels it leaves on a dark ground."""
+    return page.locator("img.true-colours").evaluate_all("""images => images.filter(image => {
+        const style = getComputedStyle(image);
+        return style.filter !== "none" || style.backgroundColor !== "rgb(255, 255, 255)";
+    }).map(image => image.alt)""")
