@@ -44,9 +44,11 @@ from lodestar.regression.relative import (
 from lodestar.regression.squared import MeanSquaredError, RootMeanSquaredError
 from lodestar.scores.areas import Auc, AveragePrecision, RocAuc
 from lodestar.scores.calibration import CalibrationCurve, CalibrationError
-from lodestar.scores.curves import DetCurve, PrecisionRecallCurve, RocCurve
+from lodestar.scores.det_curve import DetCurve
 from lodestar.scores.margins import HingeLoss, TopKAccuracy
+from lodestar.scores.precision_recall_curve import PrecisionRecallCurve
 from lodestar.scores.probabilities import BrierScore, D2Brier, D2LogLoss, LogLoss
+from lodestar.scores.roc_curve import RocCurve
 from lodestar.scores.threshold import Threshold
 from lodestar.tallies.confusion import ConfusionMatrix
 from lodestar.tallies.contingency import ContingencyTable

@@ -31,6 +31,13 @@ def blocks(length: int, step: int = BLOCK) -> list[slice]:
     return [slice(start, start + step) for start in range(0, length, step)]
 
 
+def extremes(values: Array) -> tuple[float, float]:
+    """Return the least and the greatest value, which are NaN if any is."""
+    if values.size < 2048:  # a reduction takes longer to set up than these take to run
+        return values.item(values.argmin()), values.item(values.argmax())
+    return values.min().item(), values.max().item()
+
+
 def run_starts(ordered: Array) -> Array:
     """Return the positions at which a sorted array takes a new value."""
     is_new = np.ones(len(ordered), dtype=bool)

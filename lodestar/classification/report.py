@@ -142,8 +142,8 @@ class ClassificationReport:
 
     def __repr__(self) -> str:
         size, f1 = len(self._labels), self.averages[1].f1
-        accuracy = "" if self.accuracy is None else f", accuracy {self.accuracy:.4g}"
-        return f"<ClassificationReport: {size:,} labels{accuracy}, macro F1 {f1:.4g}>"
+        accuracy = "" if self.accuracy is None else f", accuracy={self.accuracy:.4g}"
+        return f"ClassificationReport({size:,} labels{accuracy}, macro_f1={f1:.4g})"
 
     def _table(self, digits: int, places: Array | slice = slice(None), note: str = "") -> Table:
         def cells(line: Line) -> list[str]:

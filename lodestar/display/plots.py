@@ -75,7 +75,9 @@ def draw_curve(
     ax.set_box_aspect(1)
     ax.grid(color="0.5", alpha=0.2)
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(loc="best" if len(x) < 100_000 else "lower center", frameon=False)
+        ax.legend(
+            loc="best" if len(x) < 100_000 else "lower center", frameon=True, framealpha=0.8, edgecolor="none"
+        )
     return ax
 
 

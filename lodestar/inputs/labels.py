@@ -128,11 +128,17 @@ def check_view(view: Array | None, label: Any) -> None:
         check_same_kind(label, view[0], "the data", "labels")
 
 
+def has_positive_by_convention(names: Array) -> bool:
+    """Tell whether the labels are 0 and 1, -1 and 1, or booleans."""
+    present = set(names.tolist())
+    return present <= {0, 1} or present <= {-1, 1}
+
+
 def positive_label(names: Array, pos_label: Any) -> Any:
     """Return the positive label of data whose labels are ``names``, at most two of them."""
     present = names.tolist()
     if pos_label is None:
-        if set(present) <= {0, 1} or set(present) <= {-1, 1}:
+        if has_positive_by_convention(names):
             return 1
         raise InputError(
             f"pos_label is needed: the labels are {preview(names)}, and only 0/1, -1/1 and booleans "

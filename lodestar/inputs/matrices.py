@@ -47,7 +47,7 @@ def _from_columns(true: Column, pred: Column) -> LabelMatrices:
     if not true.shape[1]:
         raise InputError(f"{true.argument} has no columns. Pass at least one label.", true.argument)
     check_comparable(true, pred)
-    names = np.arange(true.shape[1]) if header is None else as_names([plain(name) for name in header])
+    names = column_names(header, true.shape[1])
     naming = _naming(header)
     absences = {absence_mark(true), absence_mark(pred)}
     if {0, -1} <= absences:
@@ -63,6 +63,21 @@ def _from_columns(true: Column, pred: Column) -> LabelMatrices:
     wrong = _wrong_cells(true, pred) if sparse else np.not_equal(*comparable_values(true, pred))
     nothing = wrong[:0] if sparse else np.broadcast_to(False, wrong.shape)
     return LabelMatrices(wrong, nothing, true.shape[0], names, naming, several_outputs=True)
+
+
+def column_names(header: list[Any] | None, width: int) -> Array:
+    """Return the labels of a matrix's columns: a frame's names, or else their positions."""
+    return np.arange(width) if header is None else as_names([plain(name) for name in header])
+
+
+def column_places(view: Array, names: Array) -> Array:
+    """Return where the columns that ``labels`` names stand."""
+    places = positions(view, names)
+    if (places < 0).any():
+        raise InputError(
+            f"labels names {preview(view[places < 0])}, but the columns are {preview(names)}.", "labels"
+        )
+    return places
 
 
 def _naming(header: list[Any] | None) -> Naming:
@@ -143,15 +158,10 @@ def _tags(column: Column) -> tuple[Array, Array, Array]:
 
 def _selected(matrices: LabelMatrices, view: Array, naming: Naming) -> LabelMatrices:
     """Keep the columns in ``view``; a tag that never occurs becomes an empty column."""
-    width, places = len(matrices.names), positions(view, matrices.names)
-    if matrices.naming == "tag":
-        if width:
-            check_view(view, matrices.names[0])
-    elif (places < 0).any():
-        raise InputError(
-            f"labels names {preview(view[places < 0])}, but the columns are {preview(matrices.names)}.",
-            "labels",
-        )
+    width, are_tags = len(matrices.names), matrices.naming == "tag"
+    places = (positions if are_tags else column_places)(view, matrices.names)
+    if are_tags and width:
+        check_view(view, matrices.names[0])
 
     def select(side: Array) -> Array:
         if side.ndim == 2:

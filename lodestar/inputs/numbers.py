@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
+from lodestar.arrays import extremes
 from lodestar.errors import InputError
 from lodestar.inputs.column import Column
 from lodestar.inputs.containers import unwrap
@@ -49,10 +51,10 @@ def check_finite(column: Column, *, allow_infinity: bool = False) -> None:
     values = column.values
     if values.dtype.kind != "f" or not values.size:
         return
-    low, high = values.min(), values.max()
-    if np.isnan(low):
+    low, high = extremes(values)
+    if math.isnan(low):
         column.refuse_missing(np.isnan(values))
-    if not allow_infinity and (np.isinf(low) or np.isinf(high)):
+    if not allow_infinity and (math.isinf(low) or math.isinf(high)):
         column.refuse(np.isinf(values), "has {value} at {where}. Pass finite numbers.")
 
 

@@ -8,16 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from lodestar.arrays import BLOCK, Array, Floats, blocks
+from lodestar.arrays import BLOCK, Array, Floats, blocks, extremes
 from lodestar.division import warn
 from lodestar.errors import InputError
 from lodestar.inputs.alignment import check_not_empty, check_rows, flattened, matched_columns
 from lodestar.inputs.codes import sorted_codes
 from lodestar.inputs.column import Column
 from lodestar.inputs.containers import unwrap
-from lodestar.inputs.labels import as_labels, check_view, positive_label, read_view
-from lodestar.inputs.matrices import absence_mark, read_matrices
-from lodestar.inputs.names import as_names, plain, positions, preview, same_names, union
+from lodestar.inputs.labels import (
+    as_labels,
+    check_view,
+    has_positive_by_convention,
+    positive_label,
+    read_view,
+)
+from lodestar.inputs.matrices import absence_mark, column_names, column_places, read_matrices
+from lodestar.inputs.names import as_names, positions, preview, same_names, union
 from lodestar.inputs.numbers import check_finite, dense, read_numbers
 from lodestar.inputs.weights import Weights, read_weights
 
@@ -136,13 +142,6 @@ def read_scores(
     return Scored(codes, score, classes, positive, weights, low, high)
 
 
-def extremes(values: Array) -> tuple[float, float]:
-    """Return the least and the greatest value, which are NaN if any is."""
-    if values.size < 2048:  # a reduction takes longer to set up than these take to run
-        return values.item(values.argmin()), values.item(values.argmax())
-    return values.min().item(), values.max().item()
-
-
 def _classes(true: Column) -> tuple[Array, Array]:
     """Return each sample's position among the sorted labels, and the labels. Two take two comparisons."""
     values = true.values
@@ -157,12 +156,6 @@ def _classes(true: Column) -> tuple[Array, Array]:
     if values[other] > values[0]:
         return is_other, as_names(values[: other + 1 : other])
     return ~is_other, as_names(values[other::-other])
-
-
-def has_positive_by_convention(names: Array) -> bool:
-    """Tell whether the labels are 0 and 1, -1 and 1, or booleans."""
-    present = set(names.tolist())
-    return present <= {0, 1} or present <= {-1, 1}
 
 
 def _positive(classes: Array, pos_label: Any) -> Any:
@@ -200,7 +193,7 @@ def _named_columns(score: Column, names: Array, view: Array | None) -> tuple[Col
     header = None if score.header == list(range(width)) else score.header
     if view is None and len(names) < width:
         if header is not None and set(names.tolist()) <= set(header):
-            classes = union([as_names([plain(name) for name in header])])[0]
+            classes = union([column_names(header, width)])[0]
         elif width == 2 and has_positive_by_convention(names):
             classes = np.array([-1 if -1 in names.tolist() else 0, 1])
     if len(classes) != width:
@@ -241,14 +234,11 @@ def _label_matrix(true: Column, score: Column, view: Array | None) -> tuple[Arra
             "y_true",
         )
     score, header = matched_columns(true, score)
-    classes = np.arange(score.shape[1]) if header is None else as_names([plain(name) for name in header])
+    classes = column_names(header, score.shape[1])
     marks = true.decoded() == 1
     if view is None:
         return marks, score, classes
-    places = positions(view, classes)
-    if (places < 0).any():
-        problem = f"labels names {preview(view[places < 0])}, but the columns are {preview(classes)}."
-        raise InputError(problem, "labels")
+    places = column_places(view, classes)
     return marks[:, places], Column(score.argument, score.values[:, places]), view
 
 

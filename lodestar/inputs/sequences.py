@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lodestar.arrays import Array, blocks
+from lodestar.arrays import Array, blocks, extremes
 from lodestar.errors import InputError
 from lodestar.inputs.column import Column, Entries, objects
 
@@ -80,7 +80,8 @@ def _numbers(items: Sequence[Any]) -> Array | None:
 
 def rounds_integers(values: Array) -> bool:
     """Tell whether any value is so large that doubles cannot tell it from the next integer."""
-    return values.size > 0 and max(float(values.max()), -float(values.min())) >= EXACT_FLOATS
+    low, high = extremes(values) if values.size else (0, 0)
+    return max(high, -low) >= EXACT_FLOATS
 
 
 def _is_long(item: object) -> bool:

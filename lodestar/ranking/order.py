@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from lodestar.arrays import Array, Floats, row_counts
+from lodestar.tallies.score_order import write_keys
 
 
 def ranked(relevance: Array, scores: Array) -> tuple[Array, Array | None]:
@@ -31,8 +32,8 @@ def _rough_order(scores: Array) -> Array:
     ``sort`` is several times faster than ``argsort``, so the column number takes the place of those bits.
     """
     low_bits = (1 << (scores.shape[1] - 1).bit_length()) - 1
-    keys: Array = np.add(scores, 0.0, dtype=np.float64).view(np.int64)  # adding zero turns -0.0 into 0.0
-    keys ^= (keys >> 63) & (2**63 - 1)  # the bits of negative doubles run backwards
+    keys = np.empty(scores.shape, dtype=np.int64)
+    write_keys(keys, scores, signed=True)
     keys &= ~low_bits
     keys |= np.arange(scores.shape[1])
     keys.sort()

@@ -11,10 +11,10 @@ import numpy as np
 from lodestar.arrays import Data, Floats, Label, blocks
 from lodestar.errors import InputError
 from lodestar.inputs.alignment import check_rows, vector
+from lodestar.inputs.labels import has_positive_by_convention
 from lodestar.inputs.numbers import check_finite, read_numbers
 from lodestar.inputs.scores import (
     Scored,
-    has_positive_by_convention,
 )
 from lodestar.options import (
     Averaging,

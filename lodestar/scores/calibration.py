@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
 from lodestar.arrays import Data, Floats, Label
 from lodestar.display.plots import draw_curve
+from lodestar.display.tables import records
 from lodestar.options import (
     BinStrategy,
     BinStrategyLike,
@@ -105,6 +106,14 @@ class CalibrationCurve(NamedTuple):
             style="points",
             reference=("Perfectly calibrated", [0, 1], [0, 1]),
         )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the points as plain JSON data.
+
+        :returns: under ``"rows"``, a dictionary per point with the keys
+            ``"prob_true"``, ``"prob_pred"``, ``"weight"``.
+        """
+        return {"rows": records(("prob_true", "prob_pred", "weight"), *(x.tolist() for x in self[:3]))}
 
     def __repr__(self) -> str:
         error = np.average(np.abs(self.prob_true - self.prob_pred), weights=self.weights)

@@ -18,7 +18,9 @@ from lodestar.options import Averaging, MultiClassStrategy, choice
 from lodestar.scores.areas import Auc, AveragePrecision, RocAuc
 from lodestar.scores.averaging import is_binary
 from lodestar.scores.counting import score_counts
-from lodestar.scores.curves import DetCurve, PrecisionRecallCurve, RocCurve
+from lodestar.scores.det_curve import DetCurve
+from lodestar.scores.precision_recall_curve import PrecisionRecallCurve
+from lodestar.scores.roc_curve import RocCurve
 from lodestar.scores.threshold import Threshold
 from lodestar.sklearn.scored import has_columns, read_one_score, read_scored
 from lodestar.tallies.score_table import ScoreTable

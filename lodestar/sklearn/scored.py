@@ -11,11 +11,11 @@ import numpy as np
 from lodestar.errors import InputError
 from lodestar.inputs.alignment import is_reordered
 from lodestar.inputs.containers import unwrap
-from lodestar.inputs.labels import read_view
+from lodestar.inputs.labels import has_positive_by_convention, read_view
 from lodestar.inputs.names import preview, same_names, union
 from lodestar.inputs.numbers import check_finite
 from lodestar.inputs.partitions import is_partitioned
-from lodestar.inputs.scores import GREATER, Scored, has_positive_by_convention
+from lodestar.inputs.scores import GREATER, Scored
 from lodestar.inputs.sequences import is_row
 from lodestar.scores.counting import read
 from lodestar.sklearn.conventions import by_position, is_frame

@@ -230,9 +230,9 @@ def summary_of(tally: Any, counts: Any) -> str:
     """Return the ``repr`` of a tally of labels."""
     if counts is None:
         return f"{type(tally).__name__}.empty()"
-    many = f" ({len(counts.labels):,})" if len(counts.labels) > 6 else ""
+    many = f"{len(counts.labels):,} " if len(counts.labels) > 6 else ""
     weight = weight_text(tally.total_weight)
-    return f"<{type(tally).__name__}: labels {preview(counts.labels)}{many}, total weight {weight}>"
+    return f"{type(tally).__name__}({many}labels={preview(counts.labels)}, total_weight={weight})"
 
 
 def _count(

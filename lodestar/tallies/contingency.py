@@ -131,7 +131,7 @@ class ContingencyTable(Tally[ClusterCounts]):
         return table
 
     def __repr__(self) -> str:
-        return f"<ContingencyTable: {self.shape[0]:,} × {self.shape[1]:,}, total {self.total:,}>"
+        return f"ContingencyTable({self.shape[0]:,} × {self.shape[1]:,}, total={self.total:,})"
 
 
 def count_clusters(y_true: Any, y_pred: Any, *, partial: bool = False) -> ClusterCounts | None:

@@ -158,7 +158,7 @@ def check_marks(matrices: LabelMatrices) -> None:
     if matrices.several_outputs:
         raise InputError(
             "y_true and y_pred hold values other than 0 and 1 (or -1 and 1), so their columns are several "
-            "multiclass outputs. Score each column on its own, or use HammingLoss or Accuracy in memory.",
+            "multiclass outputs. Score each column on its own, or pass arrays to HammingLoss or Accuracy.",
             "y_true",
         )
 

@@ -30,7 +30,7 @@ def exact_scores(values: Array) -> Array:
     return values.astype(np.int64 if high < 2**63 else np.uint64, copy=False)
 
 
-def _write_keys(keys: Array, scores: Array, *, signed: bool, scale: float = 1.0) -> None:
+def write_keys(keys: Array, scores: Array, *, signed: bool, scale: float = 1.0) -> None:
     """Fill ``keys`` with int64 that are ordered as the doubles ``scores * scale`` are."""
     floats = keys.view(np.float64)
     if scale != 1:
@@ -51,7 +51,7 @@ def descending(scores: Array) -> tuple[Array, Array]:
     keys = np.empty(len(scores), dtype=np.int64)
     for rows in blocks(len(scores)):
         block = keys[rows]
-        _write_keys(block, scores[rows], signed=True)
+        write_keys(block, scores[rows], signed=True)
         block |= (1 << spare) - 1
         np.invert(block, out=block)
         block |= np.arange(rows.start, rows.start + len(block))
@@ -87,7 +87,7 @@ def marked_keys(scores: Array, positive: Array, low: float, high: float) -> Arra
         with np.errstate(under="raise"):
             for rows in blocks(len(scores)):
                 block = keys[rows]
-                _write_keys(block, scores[rows], signed=signed, scale=scale)
+                write_keys(block, scores[rows], signed=signed, scale=scale)
                 block += block
                 block += positive[rows]
     except FloatingPointError:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Literal, NamedTuple
 
 from lodestar.arrays import Data
+from lodestar.display.tables import records
 from lodestar.tallies.tally import Tally
 from lodestar.uncertainty.bootstrap import bootstrap, unbounded
 from lodestar.uncertainty.bounds import Method, Progress, Seed, Settings, apply, describe
@@ -35,6 +36,13 @@ class Interval(NamedTuple):
     """The method that was used."""
     incomplete: int
     """How many resamples lacked a class or had no score."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the result as plain JSON data, one row of a frame.
+
+        :returns: each attribute under its name; a number that is not finite is ``None``.
+        """
+        return records(self._fields, *zip(self))[0]
 
     def __repr__(self) -> str:
         lost = f", {self.incomplete} incomplete resamples" if self.incomplete else ""

@@ -21,7 +21,7 @@ def test_each_side_keeps_its_own_labels():
     table = ContingencyTable.compute(["b", "a", "a"], [True, False, True])
     assert (table.row_labels, table.column_labels) == (("a", "b"), (False, True))
     assert table.to_array().tolist() == [[1, 1], [0, 1]]
-    assert repr(table) == "<ContingencyTable: 2 × 2, total 3>"
+    assert repr(table) == "ContingencyTable(2 × 2, total=3)"
 
 
 def test_the_empty_table_has_no_labels_and_no_cells():

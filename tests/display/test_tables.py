@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 from markdown_it import MarkdownIt
 
+import lodestar
 from lodestar import ClassificationReport, ConfusionMatrix, MultilabelConfusionMatrix
 
 KINDS = [ConfusionMatrix, MultilabelConfusionMatrix, ClassificationReport]
@@ -104,12 +105,11 @@ def test_markdown_has_every_class(kind):
 
 def test_reprs_name_the_labels_and_the_size():
     assert (
-        repr(ConfusionMatrix.compute(TRUE, PRED))
-        == "<ConfusionMatrix: labels ['cat', 'dog'], total weight 3>"
+        repr(ConfusionMatrix.compute(TRUE, PRED)) == "ConfusionMatrix(labels=['cat', 'dog'], total_weight=3)"
     )
     assert repr(MultilabelConfusionMatrix.empty()) == "MultilabelConfusionMatrix.empty()"
     report = ClassificationReport.compute(TRUE, PRED)
-    assert repr(report) == "<ClassificationReport: 2 labels, accuracy 0.6667, macro F1 0.6667>"
+    assert repr(report) == "ClassificationReport(2 labels, accuracy=0.6667, macro_f1=0.6667)"
 
 
 def test_a_matrix_as_data_lists_its_cells_in_the_order_of_its_labels():
@@ -140,6 +140,37 @@ def test_data_are_standard_json_and_make_a_frame(kind, labels):
     data = kind.compute(labels, labels).to_dict()
     assert json.loads(json.dumps(data, allow_nan=False)) == data
     assert len(pd.DataFrame(data["rows"])) == len(pl.DataFrame(data["rows"])) == 2
+
+
+@pytest.mark.parametrize(
+    ("curve", "row", "expected"),
+    [
+        (lodestar.RocCurve, 0, {"false_positive_rate": 0, "true_positive_rate": 0, "threshold": None}),
+        (lodestar.PrecisionRecallCurve, 0, {"precision": 0.5, "recall": 1, "threshold": 0.1}),
+        (lodestar.PrecisionRecallCurve, -1, {"precision": 1, "recall": 0, "threshold": None}),
+        (lodestar.DetCurve, 0, {"false_positive_rate": 0.5, "false_negative_rate": 0, "threshold": 0.3}),
+        (lodestar.CalibrationCurve, 0, {"prob_true": 0, "prob_pred": 0.1, "weight": 1}),
+    ],
+)
+def test_a_curve_as_data_has_a_row_per_point(curve, row, expected):
+    result = curve.compute([0, 1, 0, 1], [0.1, 0.3, 0.5, 0.9])
+    rows = json.loads(json.dumps(result.to_dict(), allow_nan=False))["rows"]
+    assert rows[row] == expected
+    assert len(pl.DataFrame(rows)) == len(result[0])
+
+
+def test_intervals_as_data_are_standard_json():
+    interval = lodestar.Interval.compute(lodestar.MaxError.score, [0, 1], [0, 3]).to_dict()
+    assert interval == {
+        "estimate": 2,
+        "low": 2,
+        "high": None,
+        "level": 0.95,
+        "method": "unbounded",
+        "incomplete": 0,
+    }
+    comparison = lodestar.Comparison.compute(lodestar.Accuracy.score, [0, 1], [0, 1], [0, 0])
+    assert json.loads(json.dumps(comparison.to_dict(), allow_nan=False)) == comparison._asdict()
 
 
 @pytest.mark.parametrize("kind", KINDS[:2])
