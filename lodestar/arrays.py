@@ -91,6 +91,15 @@ def sum_by_index(index: Array, weights: Array, size: int) -> Floats:
     return sum_by_index(shifted.ravel(), weights.ravel(), stacked * size).reshape(*weights.shape[:-1], size)
 
 
+def dot(first: Floats, second: Floats) -> Any:
+    """Multiply two vectors in pieces too short to wake BLAS's threads, which cost more than they save."""
+    if len(first) <= 10_000:
+        return first.dot(second)
+    whole = len(first) - len(first) % 8192
+    pieces = np.vecdot(first[:whole].reshape(-1, 8192), second[:whole].reshape(-1, 8192))
+    return sum(pieces.tolist(), np.float64(0) if whole == len(first) else first[whole:].dot(second[whole:]))
+
+
 def count_unequal(first: Array, second: Array) -> int:
     """Count the positions at which two arrays of one shape differ."""
     if len(first) <= 32 * BLOCK:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from lodestar.arrays import BLOCK, Array, blocks, count_unequal
+import numpy as np
+
+from lodestar.arrays import Array, blocks, count_unequal, dot
 from lodestar.classification.counting import LabelCounts, shown_counts, tallied, with_labels
 from lodestar.inputs.matrices import LabelMatrices
 from lodestar.inputs.targets import LabelVectors, read_targets
@@ -55,8 +57,8 @@ def _compared(true: Array, pred: Array, weights: Weights | None) -> Split:
         unequal = count_unequal(true, pred)
         return len(true) - unequal, unequal
     right = wrong = 0.0
-    for block in blocks(len(true), BLOCK // 4):
-        differs, block_weights = true[block] != pred[block], weights[block]
-        right += float(block_weights.dot(~differs))
-        wrong += float(block_weights.dot(differs))
+    for block in blocks(len(true)):
+        differs, block_weights = (true[block] != pred[block]).astype(np.float64), weights[block]
+        right += float(dot(block_weights, 1 - differs))
+        wrong += float(dot(block_weights, differs))
     return right, wrong

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lodestar.arrays import Array, Floats, row_counts
+from lodestar.arrays import Array, Floats, dot, row_counts
 from lodestar.division import stand_in
 from lodestar.inputs.numbers import check_finite
 from lodestar.inputs.scores import Scored
@@ -24,7 +24,7 @@ def _total(scored: Scored, values: Callable[[Array, Any], Array], *, widen: bool
     total, weights = 0.0, scored.weights
     for rows in scored.row_blocks():
         block = values(scored.truth[rows], scored.floats(rows) if widen else scored.score.values[rows])
-        total += float(np.add.reduce(block) if weights is None else weights[rows].dot(block))
+        total += float(np.add.reduce(block) if weights is None else dot(weights[rows], block))
     return total
 
 

@@ -128,7 +128,8 @@ def roc_area(ranking: Ranking, undefined: ZeroDivision, max_fpr: float = 1.0) ->
 
     def outranked(step: Steps) -> Any:
         if max_fpr == 1:
-            return (negatives - step.false_positives + step.tied * 0.5) / unit
+            share = negatives - step.false_positives + step.tied * 0.5
+            return np.divide(share, unit, out=share)
         # The curve climbs this step along a ramp as wide as the ties, of which a part is in range.
         room = max_fpr - step.false_positives / unit
         width = np.broadcast_to(step.tied / unit, room.shape)

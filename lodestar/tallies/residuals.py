@@ -14,7 +14,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from lodestar.arrays import BLOCK, Array, Floats, blocks
+from lodestar.arrays import BLOCK, Array, Floats, blocks, dot
 from lodestar.inputs.column import Column
 from lodestar.inputs.numbers import check_finite
 from lodestar.inputs.regression import overflow
@@ -24,7 +24,9 @@ from lodestar.tallies.moments import Moments
 
 # A formula holds several temporaries at once, and BLAS would wake its threads for a longer product.
 _ROWS = 9984
-_ONES = np.ones(_ROWS)
+# Plain sums of a vector hold one temporary, so longer blocks still fit the cache.
+_LONG_ROWS = 49_152
+_ONES = np.ones(_LONG_ROWS)
 _FLOAT = _ONES.dtype
 
 Measure: TypeAlias = Callable[["Block"], Any]
@@ -32,7 +34,11 @@ Measure: TypeAlias = Callable[["Block"], Any]
 
 def _low_bits(values: Any, floats: Floats) -> Any:
     """Return what ``floats`` lost of 64-bit integers, or ``None`` if that is nothing."""
-    if values.itemsize < 8 or values.dtype.kind == "f" or np.vdot(floats, floats) < EXACT_FLOATS**2:
+    if (
+        values.itemsize < 8
+        or values.dtype.kind == "f"
+        or dot(floats.ravel("K"), floats.ravel("K")) < EXACT_FLOATS**2
+    ):
         return None
     # Without its last 11 bits, a 64-bit integer is exactly a double.
     low = np.fmod(values, values.dtype.type(2048))
@@ -79,12 +85,12 @@ class Block:
     def sum(self, values: Floats) -> Any:
         """Return the weighted sum of each column. A zero weight does not hide a NaN."""
         weights = _ONES[: len(values)] if self.weights is None else self.weights
-        return weights.dot(values) if values.ndim == 1 else weights @ values
+        return dot(weights, values) if values.ndim == 1 else weights @ values
 
     def sum_of_squares(self, values: Floats) -> Any:
         """Return the weighted sum of each column's squares."""
         if self.weights is None and values.flags.f_contiguous:
-            return values.dot(values) if values.ndim == 1 else np.vecdot(values.T, values.T)
+            return dot(values, values) if values.ndim == 1 else np.vecdot(values.T, values.T)
         return self.sum(values * values)
 
     def squared_error(self) -> Any:
@@ -143,10 +149,9 @@ class Residuals:
         if true.values.size <= _ROWS:
             self._whole = Block(true.values, pred.values, None if weights is None else weights[:])
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self, step: int = _ROWS) -> Iterator[Block]:
         """Yield the rows in pieces that stay in the processor's cache."""
         true, pred, weights = self.true.values, self.pred.values, self.weights
-        step = _ROWS
         if true.ndim == 2:
             # Very few rows at a time would waste each cache line of a column-major matrix.
             least = min(512, 2**18 // true.shape[1]) if true.flags.f_contiguous else 0
@@ -167,12 +172,14 @@ class Residuals:
             start += len(block.true)
         return sizes
 
-    def reduce(self, measure: Measure, join: Callable[[Any, Any], Any] = operator.add) -> Any:
+    def reduce(
+        self, measure: Measure, join: Callable[[Any, Any], Any] = operator.add, step: int = _ROWS
+    ) -> Any:
         """Measure each block and join the results, which must show any NaN or infinity in the data."""
         if self._whole is not None:
             result = measure(self._whole)
         else:
-            result = reduce(join, map(measure, self.blocks()))
+            result = reduce(join, map(measure, self.blocks(step)))
         return result if all_finite(result) else self.explained().reduce(measure, join)
 
     def explained(self) -> Residuals:
@@ -190,9 +197,11 @@ class Residuals:
         known = self._sums
         wanted = [measure for measure in measures if measure not in known]
         if len(wanted) == 1:
-            known[wanted[0]] = self.reduce(wanted[0])
+            known[wanted[0]] = self.reduce(wanted[0], step=_LONG_ROWS)
         elif wanted:
-            totals = self.reduce(lambda block: tuple([measure(block) for measure in wanted]), _add_each)
+            totals = self.reduce(
+                lambda block: tuple([measure(block) for measure in wanted]), _add_each, _LONG_ROWS
+            )
             known.update(zip(wanted, totals, strict=True))
         return [known[measure] for measure in measures]
 

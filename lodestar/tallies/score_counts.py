@@ -142,7 +142,9 @@ def run_sums(values: Array, starts: Array, repeats: Array | None = None) -> Arra
     return sums
 
 
-def _rows(scores: Array, positives: Array, negatives: Array) -> tuple[Array, Array, Array]:
+def _rows(
+    scores: Array, positives: Array, negatives: Array, *, all_weigh: bool = False
+) -> tuple[Array, Array, Array]:
     """Pool equal scores, which lie together, and drop those without weight. The arrays are taken over."""
     differs = scores[1:] != scores[:-1]
     if np.count_nonzero(differs) < len(differs):
@@ -150,7 +152,7 @@ def _rows(scores: Array, positives: Array, negatives: Array) -> tuple[Array, Arr
         starts, repeats = is_new.nonzero()[0], (~is_new).nonzero()[0]
         positives, negatives = run_sums(positives, starts, repeats), run_sums(negatives, starts, repeats)
         scores = scores.take(starts)
-    if positives.dtype.kind == "f":
+    if positives.dtype.kind == "f" and not all_weigh:
         kept = (positives != 0) | (negatives != 0)
         if np.count_nonzero(kept) < len(kept):
             scores, positives, negatives = (
@@ -165,15 +167,16 @@ def _rows(scores: Array, positives: Array, negatives: Array) -> tuple[Array, Arr
 def count_scores(scored: Scored, *, partial: bool = False) -> ScoreCounts:
     """Count samples that have one score each. Only a ``partial`` data set may leave no row."""
     order, scores = descending(exact_scores(scored.score.values))
-    is_positive = scored.truth.take(order)
-    if scored.weights is None:
+    is_positive, weights = scored.truth.take(order), scored.weights
+    # Once it has been used, the order's memory holds one of the columns.
+    if weights is None:
         positives: Array = is_positive.astype(np.int64)
-        negatives: Array = (~is_positive).astype(np.int64)
+        negatives: Array = np.subtract(1, positives, out=order)
     else:
-        negatives = scored.weights[:].take(order)
-        positives = negatives * is_positive
+        negatives = weights[:].take(order)
+        positives = np.multiply(negatives, is_positive, out=order.view(np.float64))
         negatives -= positives
-    rows = _rows(scores, positives, negatives)
+    rows = _rows(scores, positives, negatives, all_weigh=weights is None or weights.least > 0)
     if not (len(rows[0]) or partial):  # weights that cancel only once they are summed by score
         raise no_weight(cancelled=True)
     return ScoreCounts(scored.classes, plain(scored.positive), *rows)

@@ -45,9 +45,9 @@ def write_keys(keys: Array, scores: Array, *, signed: bool, scale: float = 1.0) 
 def descending(scores: Array) -> tuple[Array, Array]:
     """Return the order that puts ``exact_scores`` from highest to lowest, and the scores in that order."""
     if len(scores) < FEW or scores.dtype.kind != "f":
-        order = scores.argsort()[::-1]
+        order = scores.argsort()[::-1].astype(np.int64)
         return order, scores.take(order)
-    spare = len(scores).bit_length()
+    spare, scores = len(scores).bit_length(), np.ascontiguousarray(scores)
     keys = np.empty(len(scores), dtype=np.int64)
     for rows in blocks(len(scores)):
         block = keys[rows]
@@ -56,19 +56,22 @@ def descending(scores: Array) -> tuple[Array, Array]:
         np.invert(block, out=block)
         block |= np.arange(rows.start, rows.start + len(block))
     keys.sort()
-    order = keys & ((1 << spare) - 1)
-    ordered = scores.take(order)
+    # Fresh memory costs as much as the work done in it, so the keys themselves become the order.
+    ordered, low_bits = np.empty(len(scores), dtype=scores.dtype), (1 << spare) - 1
+    for rows in blocks(len(scores)):
+        scores.take(keys[rows] & low_bits, out=ordered[rows], mode="wrap")
     # Scores that differ only in the bits given up lie together but in any order: sort those groups again.
     misplaced = np.flatnonzero(ordered[1:] > ordered[:-1])
     if len(misplaced):
         groups = keys[misplaced] >> spare
         groups = groups[np.append(True, groups[1:] != groups[:-1])] << spare
-        starts, ends = keys.searchsorted(groups), keys.searchsorted(groups | ((1 << spare) - 1), "right")
+        starts, ends = keys.searchsorted(groups), keys.searchsorted(groups | low_bits, "right")
         sizes = ends - starts
         places = np.repeat(ends - sizes.cumsum(), sizes) + np.arange(sizes.sum())
         sources = places[ordered[places].argsort()[::-1]]
-        order[places], ordered[places] = order[sources], ordered[sources]
-    return order, ordered
+        keys[places], ordered[places] = keys[sources], ordered[sources]
+    keys &= low_bits
+    return keys, ordered
 
 
 def marked_keys(scores: Array, positive: Array, low: float, high: float) -> Array | None:
