@@ -24,7 +24,7 @@ extensions = [
     "reference_layout",
     "short_signatures",
 ]
-exclude_patterns = ["_build"]
+exclude_patterns = ["_build", "_figures"]
 nitpicky = True
 
 myst_enable_extensions = ["colon_fence", "dollarmath"]

@@ -113,9 +113,9 @@ def column_counts(marks: Array) -> Integers:
     Bytes add many at a time and 255 marks cannot overflow one, so rows are first summed in 255 layers.
     """
     layer = len(marks) // 255
-    layers = marks[: 255 * layer].view(np.uint8).reshape(255, layer, marks.shape[1])
-    counts: Integers = marks[255 * layer :].sum(axis=0)
+    counts: Integers = np.add.reduce(marks[255 * layer :], 0, np.int64)
     if layer:
+        layers = marks[: 255 * layer].view(np.uint8).reshape(255, layer, marks.shape[1])
         counts += layers.sum(axis=0, dtype=np.uint8).sum(axis=0, dtype=np.int64)
     return counts
 

@@ -18,7 +18,7 @@ def true_spread(sums: Sums) -> Any:
     """Return the weighted sum of squared errors of always predicting the mean."""
     moments = sums.true_moments()
     vanished = moments.second < 1e-300
-    if isinstance(sums, Residuals) and np.count_nonzero(vanished):
+    if isinstance(sums, Residuals) and (vanished.any() if vanished.ndim else vanished):
         gaps = sums.mean(lambda block: np.abs(block.true - moments.origin - moments.offset))
         if np.count_nonzero(vanished & (gaps > 0) & (gaps < 1e-140)):
             raise InputError(
@@ -29,13 +29,13 @@ def true_spread(sums: Sums) -> Any:
 
 def _r2(sums: Sums, force_finite: Any) -> Any:
     if isinstance(sums, Residuals):
-        sums.sums(*TRUE_SUMS, Block.squared_error)
+        sums.in_one_pass(*TRUE_SUMS, Block.squared_error)
     return skill("R2", sums, sums.squared(), true_spread(sums), flag(force_finite, "force_finite"))
 
 
 def _explained(sums: Sums, force_finite: Any) -> Any:
     if isinstance(sums, Residuals):
-        sums.sums(*TRUE_SUMS, *ERROR_SUMS)
+        sums.in_one_pass(*TRUE_SUMS, *ERROR_SUMS)
     unexplained = sums.error_moments().spread(sums.total)
     return gain(unexplained, true_spread(sums), flag(force_finite, "force_finite"))
 

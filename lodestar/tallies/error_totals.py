@@ -35,7 +35,7 @@ class ErrorTotals:
     @staticmethod
     def of(data: Residuals) -> ErrorTotals:
         """Take every sum."""
-        data.sums(*TRUE_SUMS, *ERROR_SUMS, Block.absolute_error)
+        data.in_one_pass(*TRUE_SUMS, *ERROR_SUMS, Block.absolute_error)
         rows = [data.squared(), data.absolute(), data.largest(), *data.true_moments(), *data.error_moments()]
         weights, negative = data.weights, 0.0
         if weights is not None and weights.least < 0:

@@ -192,18 +192,16 @@ class Residuals:
         weights = Weights(self.weights.values[rows], self.total, self.weights.least)
         return Residuals(self.true.take(rows), self.pred.take(rows), weights, self.names)
 
-    def sums(self, *measures: Measure) -> list[Any]:
-        """Return the totals of several measures, taking those not yet known in one pass over the data."""
-        known = self._sums
-        wanted = [measure for measure in measures if measure not in known]
-        if len(wanted) == 1:
-            known[wanted[0]] = self.reduce(wanted[0], step=_LONG_ROWS)
-        elif wanted:
+    def in_one_pass(self, *measures: Measure) -> None:
+        """Take several sums that will be asked for, reading long data only once."""
+        if self._whole is None:
             totals = self.reduce(
-                lambda block: tuple([measure(block) for measure in wanted]), _add_each, _LONG_ROWS
+                lambda block: tuple(measure(block) for measure in measures), _add_each, _LONG_ROWS
             )
-            known.update(zip(wanted, totals, strict=True))
-        return [known[measure] for measure in measures]
+            self._sums.update(zip(measures, totals, strict=True))
+
+    def _sum(self, measure: Measure) -> Any:
+        return self._sums[measure] if measure in self._sums else self.reduce(measure, step=_LONG_ROWS)
 
     def mean(self, loss: Callable[[Block], Floats]) -> Any:
         """Return the weighted mean of a loss."""
@@ -211,11 +209,11 @@ class Residuals:
 
     def squared(self) -> Any:
         """Return the weighted sum of the squared errors."""
-        return self.sums(Block.squared_error)[0]
+        return self._sum(Block.squared_error)
 
     def absolute(self) -> Any:
         """Return the weighted sum of the absolute errors."""
-        return self.sums(Block.absolute_error)[0]
+        return self._sum(Block.absolute_error)
 
     def largest(self) -> Any:
         """Return the largest absolute error of a row with weight."""
@@ -237,7 +235,7 @@ class Residuals:
         total, weights = self.total, self.weights
         has_mean = weights is None or (weights.least >= 0 and total > 0)
         if has_mean:
-            first, second = self.sums(*about_zero)
+            first, second = self._sum(about_zero[0]), self._sum(about_zero[1])
             if _is_near(first, second, total):
                 zero = first - first
                 return Moments(zero, zero, first, second)

@@ -14,6 +14,7 @@ import sklearn
 import lodestar
 from tests.benchmarks.cases import all_runs
 from tests.benchmarks.measure import import_seconds, measure
+from tests.benchmarks.publish import publish
 from tests.benchmarks.report import print_report
 from tests.benchmarks.scale import adding, billion_labels
 
@@ -30,6 +31,7 @@ parser.add_argument("--max-rows", type=int, default=sys.maxsize, metavar="N", he
 parser.add_argument("--all-variants", action="store_true", help="run every variant at the largest size too")
 parser.add_argument("--show", type=int, default=40, metavar="N", help="how many of the worst runs to print")
 parser.add_argument("--json", type=Path, default=Path("build/benchmark.json"), help="where all figures go")
+parser.add_argument("--publish", action="store_true", help="rewrite the figures of docs/performance.md")
 arguments = parser.parse_args()
 
 runs = [
@@ -39,12 +41,14 @@ runs = [
     and run.rows <= arguments.max_rows
     and all(text.lower() in str(run).lower() for text in arguments.k)
 ]
+is_whole = not arguments.k and arguments.max_rows == sys.maxsize
+if arguments.publish and (arguments.targets or not is_whole):
+    parser.error("--publish needs the whole benchmark")
 if not runs:
     parser.error("no run matches")
 
 start, results, failures = time.perf_counter(), [], []
 # First, because a worker's peak memory starts from that of the process that launched it.
-is_whole = not arguments.k and arguments.max_rows == sys.maxsize
 scale = {"dask": billion_labels(), "adding": adding()} if is_whole else None
 for number, run in enumerate(runs, 1):
     try:
@@ -70,5 +74,7 @@ figures = {
 arguments.json.parent.mkdir(parents=True, exist_ok=True)
 arguments.json.write_text(json.dumps(figures, indent=1), encoding="utf-8")
 print_report(figures, arguments.show)
+if arguments.publish and not failures:
+    publish(figures)
 print(f"\n{len(runs)} runs in {time.perf_counter() - start:.0f} s; all figures are in {arguments.json}")
 sys.exit(bool(failures))

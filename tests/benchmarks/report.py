@@ -38,10 +38,15 @@ def by_call(result):
     return f"{result['call']}; {result['setting']}"
 
 
-def print_peers(results):
-    def lead(result, name):
-        return result["seconds"][name] / result["seconds"]["lodestar"]
+def lead(result, peer):
+    return result["seconds"][peer] / result["seconds"]["lodestar"]
 
+
+def growth(result):
+    return 10 * result["seconds"]["lodestar"] / result["seconds"]["ten tenths"]
+
+
+def print_peers(results):
     print(f"\nBeside other libraries (target {FLOOR}x the best), and the cost of reading the input once")
     with_peers = [result for result in results if result["peers"]]
     for result in sorted(with_peers, key=lambda result: min(lead(result, name) for name in result["peers"])):
@@ -52,9 +57,6 @@ def print_peers(results):
 
 
 def print_growth(results, shown):
-    def growth(result):
-        return 10 * result["seconds"]["lodestar"] / result["seconds"]["ten tenths"]
-
     print("\nTen times the rows: growth in time, and peak MB before and after")
     grown = [result for result in results if "ten tenths" in result["seconds"]]
     for result in sorted(grown, key=lambda result: result["growth"] / growth(result))[:shown]:

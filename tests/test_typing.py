@@ -1,0 +1,32 @@
+"""What users write type-checks under strict mypy."""
+
+import doctest
+from pathlib import Path
+
+from mypy import api
+
+ROOT = Path(__file__).parents[1]
+USES = """
+from typing import assert_type
+import numpy as np
+from lodestar import Averaging, ErrorSums, R2, RocAuc
+
+assert_type(Recall.score(np.zeros(2), (0, 1), average="macro", zero_division=0), float)
+assert_type(Recall.score(cm, average=Averaging.MACRO), float)
+assert_type(cm + ConfusionMatrix.empty(), ConfusionMatrix)
+assert_type(R2.score(ErrorSums.compute([1.0], [2.0])), float)
+assert_type(RocAuc.score([0, 1], [0.2, 0.4], strategy="ovo"), float)
+Recall.score(y_true, y_pred, average="mean")  # type: ignore[call-overload]
+Recall.score(cm, sample_weight=[1])  # type: ignore[call-overload]
+"""
+
+
+def test_the_readme_checks_and_wrong_calls_do_not(tmp_path, monkeypatch):
+    examples = doctest.DocTestParser().get_examples((ROOT / "README.md").read_text(encoding="utf-8"))
+    script = tmp_path / "example.py"
+    script.write_text("".join(example.source for example in examples) + USES, encoding="utf-8")
+    monkeypatch.setenv("MYPYPATH", str(ROOT))
+    # Strict mode reports an ignore that is not needed, so the last two lines must be errors.
+    options = ["--strict", "--follow-imports=silent", "--cache-dir", str(tmp_path / "cache")]
+    report, _, status = api.run([*options, str(script)])
+    assert status == 0, report
