@@ -1,5 +1,7 @@
 """Where Lodestar reads labels, label matrices and weights differently from scikit-learn."""
 
+import math
+
 from lodestar import InputError
 from tests.equivalence.rows import Difference, Raises
 from tests.memory import peak_megabytes
@@ -222,5 +224,29 @@ DIFFERENCES = [
         0.0,
         Raises(InputError, "Weights sum to zero"),
         "sample_weight=[1, -1, 1, -1]",
+    ),
+    Difference(
+        "A binary score does not ignore `labels` that leave out its class",
+        "y_true, y_pred = [0, 1, 1], [0, 1, 0]",
+        "recall_score(y_true, y_pred, labels=[0])",
+        0.5,
+        "Recall.score(y_true, y_pred, labels=[0])",
+        Raises(InputError, "pos_label=0"),
+    ),
+    Difference(
+        "An average does not ignore `pos_label`",
+        "y_true, y_pred = [0, 1, 1], [0, 1, 0]",
+        'recall_score(y_true, y_pred, average="macro", pos_label=0)',
+        0.75,
+        'Recall.score(y_true, y_pred, average="macro", pos_label=0)',
+        Raises(InputError, "only to average='binary'"),
+    ),
+    Difference(
+        "With one true class, there is no chance to adjust for",
+        "y_true, y_pred = [0, 0], [0, 1]",
+        "balanced_accuracy_score(y_true, y_pred, adjusted=True)",
+        -math.inf,
+        "BalancedAccuracy.score(y_true, y_pred, adjusted=True)",
+        math.nan,
     ),
 ]

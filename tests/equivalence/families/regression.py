@@ -194,4 +194,12 @@ DIFFERENCES = [
         Raises(InputError, "not positive"),
         ", power=-0.5",
     ),
+    difference(
+        "A variance that underflows is not taken for zero",
+        "[1e-200, 2e-200], [2e-200, 1e-200]",
+        "r2_score",
+        1.0,
+        "R2",
+        Raises(InputError, "varies too little"),
+    ),
 ]

@@ -325,4 +325,13 @@ DIFFERENCES = [
         "len(RocCurve.compute(y_true, y_score, sample_weight=w)[0])",
         4,
     ),
+    difference(
+        "Average precision is not clipped when negative weights push it below 0",
+        "y_true, y_score = [1, 0], [1.0, 1.0]",
+        "average_precision_score",
+        0.0,
+        "AveragePrecision.score",
+        -1.0,
+        "sample_weight=[-1, 2]",
+    ),
 ]
