@@ -66,14 +66,18 @@ class Block:
             self.pred = pred.astype(_FLOAT)
             self.pred_rest = _low_bits(pred, self.pred)
 
+    def _difference(self) -> Floats:
+        difference: Floats = self.true - self.pred
+        if self.true_rest is not None:
+            difference += self.true_rest
+        if self.pred_rest is not None:
+            difference -= self.pred_rest
+        return difference
+
     def error(self) -> Floats:
         """Return the truth minus the prediction, with the bits of long integers that doubles lack."""
         if self._error is None:
-            self._error = self.true - self.pred
-            if self.true_rest is not None:
-                self._error += self.true_rest
-            if self.pred_rest is not None:
-                self._error -= self.pred_rest
+            self._error = self._difference()
         return self._error
 
     def against(self, constant: Any) -> Block:
@@ -99,7 +103,8 @@ class Block:
 
     def absolute_error(self) -> Any:
         """Return the weighted sum of the absolute errors."""
-        return self.sum(np.abs(self.error()))
+        errors = self._difference()  # its own, so that one temporary serves twice
+        return self.sum(np.abs(errors, out=errors))
 
     def error_sum(self) -> Any:
         """Return the weighted sum of the errors."""
