@@ -26,7 +26,7 @@ from lodestar.tallies.moments import Moments
 _ROWS = 9984
 # Plain sums of a vector hold one temporary, so longer blocks still fit the cache.
 _LONG_ROWS = 49_152
-_ONES = np.ones(_LONG_ROWS)
+_ONES = np.ones(_ROWS)
 _FLOAT = _ONES.dtype
 
 Measure: TypeAlias = Callable[["Block"], Any]
@@ -88,6 +88,8 @@ class Block:
 
     def sum(self, values: Floats) -> Any:
         """Return the weighted sum of each column. A zero weight does not hide a NaN."""
+        if self.weights is None and len(values) > _ROWS:  # a row of ones would crowd the cache
+            return np.einsum("i->", values)
         weights = _ONES[: len(values)] if self.weights is None else self.weights
         return dot(weights, values) if values.ndim == 1 else weights @ values
 

@@ -56,7 +56,8 @@ def sides_of(run, data):
         "reference": Side(bind(case.reference, scope)),
         "lodestar": Side(bind(case.lodestar, scope), case.view, tolerance),
     }
-    if DROP_IN.keys() & names_in(case.reference):
+    # An interval's reference does other work than it does, so the drop-in says nothing about it.
+    if DROP_IN.keys() & names_in(case.reference) and run.family != "uncertainty":
         sides["drop-in"] = Side(bind(case.reference, scope | DROP_IN), tolerance=tolerance)
     return sides
 
