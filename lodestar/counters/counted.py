@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -32,26 +32,25 @@ class Counted:
 
     def check_addable(self, other: Counted) -> None:
         """Refuse what could not have come from one pass."""
+        pairs: Iterable[Sequence[Any]] = zip(self.summaries, other.summaries, strict=True)
         if self.keys is not None and other.keys is not None:
             self.keys.check_addable(other.keys)
-        for ours, theirs in zip(self.summaries, other.summaries, strict=True):
-            ours, theirs = _alike([ours, theirs])
+            pairs = map(_alike, pairs)
+        for ours, theirs in pairs:
             ours.check_addable(theirs)
 
     def merged(self, others: Sequence[Counted]) -> Counted:
         """Add the summaries, matching groups by their keys."""
-        parts, keys = [[part.sizes, *part.summaries] for part in (self, *others)], self.keys
+        kinds: Iterable[Any] = zip(*([x.sizes, *x.summaries] for x in (self, *others)), strict=True)
+        keys = self.keys
         if keys is not None:
             keys, places = keys.joined([other.keys for other in others if other.keys is not None])
-        added = []
-        for same in zip(*parts, strict=True):
-            first, *rest = _alike(same)
-            if keys is not None:
-                first, *rest = (
-                    x.placed(own, len(keys)) for x, own in zip((first, *rest), places, strict=True)
-                )
-            added.append(first.merged(rest))
-        return Counted(keys, added[0], added[1:])
+            kinds = [
+                [x.placed(own, len(keys)) for x, own in zip(_alike(same), places, strict=True)]
+                for same in kinds
+            ]
+        sizes, *summaries = [first.merged(rest) for first, *rest in kinds]
+        return Counted(keys, sizes, summaries)
 
     def whole(self) -> Counted:
         """Add the groups."""
@@ -71,6 +70,7 @@ def checked_whole(counted: Counted | None) -> Counted:
     """Refuse the sum of all batches where one pass would have refused the data."""
     if counted is None:
         raise InputError("y_true is empty. Pass at least one sample.", "y_true")
-    if not np.sum(counted.sizes.total):
+    total = counted.sizes.total
+    if not (total if counted.keys is None else total.sum()):
         raise no_weight(cancelled=bool(np.any(counted.sizes.negative)))
     return counted

@@ -77,6 +77,10 @@ class Counter(ABC):
         """Whether there is no summary that adds, whatever the data."""
         return type(self).count is Counter.count
 
+    def reading_key(self) -> Hashable:
+        """Return what the counters that would read the same samples share."""
+        return id(self)
+
     def summary_key(self, several: bool) -> Hashable:
         """Return what counters of one summary share, for samples with ``several`` labels or with one."""
         return "rows" if self.keeps_rows else id(self)

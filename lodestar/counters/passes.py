@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cache, partial
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -12,7 +12,6 @@ from lodestar.arrays import Array
 from lodestar.counters.counted import Counted, checked_whole
 from lodestar.counters.counter import Counter
 from lodestar.counters.labels import LabelCounter
-from lodestar.counters.reading import Reading
 from lodestar.errors import InputError
 from lodestar.inputs.alignment import check_rows
 from lodestar.inputs.cells import without_ignored
@@ -21,6 +20,7 @@ from lodestar.inputs.containers import unwrap
 from lodestar.inputs.dask_partitions import is_partitioned, reduce_partitions
 from lodestar.inputs.groups import Groups, read_groups
 from lodestar.inputs.weights import weights_at
+from lodestar.summaries.guards import SameClasses
 from lodestar.summaries.kept_rows import KeptRows
 from lodestar.summaries.separate import Separate
 from lodestar.summaries.sums import Sums
@@ -49,12 +49,8 @@ class Work(NamedTuple):
 def count(
     work: Work, y_true: Any, models: Mapping[str, Any], sample_weight: Any, groups: Any
 ) -> Counted | None:
-    """Count a whole data set where it lives. Returns ``None`` if there is no sample that counts."""
-    models, beside, jobs = dict(models), {"sample_weight": sample_weight, "groups": groups}, []
-    for counter, model in work.jobs:
-        y_true, models, beside, counter = counter.per_sample_columns(y_true, models, beside)
-        jobs.append(Job(counter, model))
-    work, data = work._replace(jobs=jobs), {"y_true": y_true, **models, **beside}
+    """Count data with a row per sample, where they live. Returns ``None`` if no sample counts."""
+    data = {"y_true": y_true, **models, "sample_weight": sample_weight, "groups": groups}
     if is_partitioned(*data.values()):
         counted = reduce_partitions(partial(_count_partition, _settled(work, data)), _add, data)
     else:
@@ -107,31 +103,43 @@ def _add(parts: Sequence[Counted | None]) -> Counted | None:
     return counted[0].merged(counted[1:]) if counted else None
 
 
-def prepared(work: Work, data: dict[str, Any], *, batch: bool) -> tuple[dict[str, Any], list[Reading]]:
-    """Unwrap the arguments once, drop the ignored samples and add the derived models."""
-    data = {
-        name: x
-        if name in ("groups", "clusters") or (x is None and name == "sample_weight")
-        else unwrap(x, name)
-        for name, x in data.items()
-    }
-    indexed = [x for x in data.values() if type(x) is Column and x.index is not None]
-    for first, second in combinations(indexed, 2):
-        check_rows(first, second)
-    if work.ignored is not None:
-        data = without_ignored(data, work.ignored)
-    readings = []
-    for name, (counter, model) in work.derived.items():
-        data[name], classes = counter.decide(data["y_true"], data[model], batch)  # type: ignore[attr-defined]
-        readings.append(Reading(None if classes is None else classes.tolist()))
-    return data, readings
+class Arguments:
+    """The arguments in memory, without the ignored samples and with the derived models."""
+
+    def __init__(self, work: Work, data: dict[str, Any], *, batch: bool) -> None:
+        self.columns = {
+            name: x
+            if name in ("groups", "clusters") or (x is None and name == "sample_weight")
+            else unwrap(x, name)
+            for name, x in data.items()
+        }
+        indexed = [x for x in self.columns.values() if type(x) is Column and x.index is not None]
+        for first, second in combinations(indexed, 2):
+            check_rows(first, second)
+        if work.ignored is not None:
+            self.columns = without_ignored(self.columns, work.ignored)
+        self._batch, self.guards = batch, []
+        self._samples: dict[Hashable, Any] = {}
+        for name, job in work.derived.items():
+            sides = self.columns["y_true"], self.columns[job.model]
+            self.columns[name], classes = job.counter.decide(*sides, partial(self.read, job))  # type: ignore[attr-defined]
+            self.guards.append(SameClasses(None if classes is None else classes.tolist()))
+
+    def read(self, job: Job) -> Any:
+        """Return a job's samples, which are read once for all counters that read alike."""
+        (counter, model), columns = job, self.columns
+        if (key := (model, counter.reading_key())) not in self._samples:
+            self._samples[key] = counter.read(
+                columns["y_true"], columns[model], columns["sample_weight"], self._batch
+            )
+        return self._samples[key]
 
 
 def _count_in_memory(work: Work, data: dict[str, Any], *, batch: bool) -> Counted | None:
-    data, readings = prepared(work, data, batch=batch)
-    true, groups = data["y_true"], data.pop("groups")
-    samples = [counter.read(true, data[model], data["sample_weight"], batch) for counter, model in work.jobs]
-    found = None if groups is None else read_groups(groups, *filter(None, data.values()))
+    arguments = Arguments(work, data, batch=batch)
+    columns, samples = arguments.columns, list(map(arguments.read, work.jobs))
+    true, groups = columns["y_true"], columns.pop("groups")
+    found = None if groups is None else read_groups(groups, *filter(None, columns.values()))
     if not true.shape[0]:
         return None
     codes, keys = found or (None, None)
@@ -142,10 +150,10 @@ def _count_in_memory(work: Work, data: dict[str, Any], *, batch: bool) -> Counte
             "groups",
         )
     summaries = [
-        count_samples(counter, own, true, data[model], codes)
+        count_samples(counter, own, true, columns[model], codes)
         for (counter, model), own in zip(work.jobs, samples, strict=True)
     ]
-    return Counted(keys, Sums.of((), true.shape[0], samples[0].weights, codes), summaries + readings)
+    return Counted(keys, Sums.of((), true.shape[0], samples[0].weights, codes), summaries + arguments.guards)
 
 
 def count_samples(counter: Counter, samples: Any, true: Column, pred: Column, groups: Groups | None) -> Any:

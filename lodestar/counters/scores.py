@@ -107,6 +107,10 @@ class ScoreCounter(Counter):
         classes = find_classes()
         return self.replaced(labels=classes) if len(classes) > 1 and width in (1, len(classes)) else self
 
+    def reading_key(self) -> Hashable:
+        """Share the samples that were read under the very same options."""
+        return id(self.labels), id(self.pos_label), self.logits
+
     def summary_key(self, several: bool) -> Hashable:
         """Share the table of the same class."""
         return type(self).count, frozen_labels(self.labels), self.pos_label, self.logits

@@ -58,7 +58,7 @@ def _gathered(declared: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
 
 
 def _text(function: Any, fields: dict[str, str], refusals: tuple[str, ...]) -> str:
-    parameters = parameters_of(function)[1:]
+    parameters = parameters_of(function.__code__)[1:]
     lines = [f":{name}: {fields.get(name, '')}" for name in [*(f"param {x}" for x in parameters), "returns"]]
     own = fields.pop("raises InputError", None)
     lines.append(listed((own, *refusals) if own else refusals, parameters))

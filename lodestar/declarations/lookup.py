@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from lodestar.declarations.metric import Metric
 from lodestar.errors import InputError
+from lodestar.inputs.refusals import parameters_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # Takes a function's keywords, but for sample_weight. It gives None where they ask for more than one number.
@@ -78,10 +79,8 @@ class Call(NamedTuple):
 
 
 def _keywords(function: Any) -> tuple[str, ...]:
-    """Name a function's keyword-only parameters; ``inspect.signature`` costs more than scoring a batch."""
-    code = function.__code__
-    names: tuple[str, ...] = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
-    return names
+    """Name a function's keyword-only parameters."""
+    return parameters_of(function.__code__)[function.__code__.co_argcount :]
 
 
 def _mismatch(function: str, names: tuple[str, ...], given: dict[str, Any]) -> str:

@@ -70,6 +70,13 @@ class Column:
         values = self.values[rows] if type(rows) is slice else self.values.take(rows, axis=0)
         if names is not None and not self.ordered:
             values, names = _pruned(values, names)
+        return self._with(values, names, header, entries)
+
+    def copy(self) -> Column:
+        """Return values that their owner cannot change, without the index."""
+        return self._with(self.values.copy(), self.names, self.header, self.entries)
+
+    def _with(self, values: Array, names: Any, header: list[Any] | None, entries: Entries | None) -> Column:
         return Column(
             self.argument,
             values,

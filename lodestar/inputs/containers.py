@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Collection, Mapping, MappingView, Set
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -318,6 +319,8 @@ def _from_torch(data: Any, argument: str) -> Column:
     if data.is_nested:
         return unwrap(data.unbind(), argument)
     tensor = data.detach().cpu()
+    with suppress(TypeError):  # raised for the dtypes and the layouts that NumPy lacks
+        return _from_numpy(tensor.numpy(force=True), argument)
     if tensor.is_quantized:
         tensor = tensor.dequantize()
     elif str(tensor.dtype).startswith(("torch.bfloat", "torch.float8")):  # NumPy has neither

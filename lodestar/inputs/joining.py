@@ -18,9 +18,8 @@ from lodestar.inputs.numbers import dense
 
 def check_joinable(first: Column, second: Column) -> None:
     """Refuse batches whose rows differ in form."""
-    if first.tags != second.tags or not (
-        first.tags or flattened(first).shape[1:] == flattened(second).shape[1:]
-    ):
+    same_width = (first.shape[1:] or (1,)) == (second.shape[1:] or (1,))
+    if first.tags != second.tags or not (first.tags or same_width):
         raise InputError(
             f"{first.argument} has shape {first.shape} in one batch and {second.shape} in another. "
             "Pass the same columns in every batch.",

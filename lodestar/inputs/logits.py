@@ -48,6 +48,23 @@ def log_odds(logits: Array) -> Floats:
     return gaps
 
 
+def ranking_scores(logits: Array) -> Floats:
+    """Return numbers in the order of the probabilities, in half the time that the log-odds take.
+
+    They are the logarithms of the probabilities, which are 0 only once the rivals of a row's best class
+    underflow. Such a class gets its log-odds, which are above all logarithms.
+    """
+    best = np.arange(len(logits)), logits.argmax(axis=1)
+    gaps = _below_best(logits, logits[best])
+    powers = np.exp(gaps)
+    powers[best] = 0
+    rivals = np.einsum("ij->i", powers)
+    gaps -= np.log1p(rivals)[:, None]
+    if len(sure := (rivals < 1e-300).nonzero()[0]):
+        gaps[sure, best[1][sure]] = log_odds(logits[sure]).max(axis=1)
+    return gaps
+
+
 def surprisals(logits: Array, truth: Array) -> Any:
     """Return minus the logarithm of the probability of each sample's own class."""
     if logits.ndim == 1:
@@ -67,6 +84,7 @@ def logit(probability: Any) -> Any:
 
 
 def _below_best(logits: Array, best: Array) -> Floats:
+    gaps: Floats = logits.astype(np.float64)
     with np.errstate(over="ignore"):
-        gaps: Floats = np.subtract(logits, best[:, None], dtype=np.float64)
+        gaps -= best.astype(np.float64)[:, None]
     return gaps

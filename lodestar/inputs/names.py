@@ -73,6 +73,12 @@ def check_same_kind(ours: Any, theirs: Any, our_argument: str, their_argument: s
         )
 
 
+def check_one_kind(ours: Array, theirs: Array) -> None:
+    """Refuse to add two tallies whose sets of labels are of different kinds."""
+    if ours.dtype.hasobject or theirs.dtype.hasobject:
+        check_same_kind(ours[0], theirs[0], "the first tally", "other")
+
+
 def as_names(labels: Sequence[Any] | Array) -> Array:
     """Return labels in the standard form, in the order given."""
     if isinstance(labels, np.ndarray) and labels.dtype.kind in "biuf":

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
+from types import CodeType
 from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -87,17 +88,15 @@ def refuses(*conditions: str) -> Callable[[Function], Function]:
         # From Python 3.13 on, docstrings come without their indentation.
         text = (function.__doc__ or "").replace("\n        ", "\n").rstrip()
         fields, marker, others = text.partition("\n:raises ")
-        function.__doc__ = f"{fields}\n{listed(conditions, parameters_of(function))}{marker}{others}"
+        function.__doc__ = f"{fields}\n{listed(conditions, parameters_of(function.__code__))}{marker}{others}"
         return function
 
     return documented
 
 
-def parameters_of(function: Any) -> tuple[str, ...]:
-    """Name the parameters, in a fraction of the time that ``inspect`` takes."""
-    code = function.__code__
-    names: tuple[str, ...] = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    return names
+def parameters_of(code: CodeType) -> tuple[str, ...]:
+    """Name a function's parameters; ``inspect.signature`` costs more than scoring a batch."""
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
 
 
 @cache

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
@@ -80,13 +81,13 @@ class Scored:
         """Return the probabilities of some rows, which must not be written to."""
         return probabilities(self.score.values[rows]) if self.logits else self.floats(rows)
 
-    def by_column(self) -> Scored:
+    def by_column(self, scale: Callable[[Array], Floats] = log_odds) -> Scored:
         """Return scores that can be compared down a column, which a row of class logits cannot."""
         if not (self.logits and self.truth.ndim == 1 and self.score.values.ndim == 2):
             return self
         odds = np.empty(self.score.shape, order="F")
         for rows in self.row_blocks():
-            odds[rows] = log_odds(self.score.values[rows])
+            odds[rows] = scale(self.score.values[rows])
         low, high = extremes(odds)
         return replace(self, score=replace(self.score, values=odds), low=low, high=high)
 

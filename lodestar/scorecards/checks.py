@@ -16,11 +16,10 @@ from lodestar.scorecards.plan import Entry, Plan
 
 def check_unit(entries: list[Entry], queries: Any, models: dict[str, Any]) -> None:
     """Refuse a card in which a sample would be a query for some metrics and a row for others."""
-    by_row = [entry.name for entry in entries if not isinstance(entry.metric, Retrieval)]
-    given = [queries, *(entry.call.options.get("queries") for entry in entries if entry.is_declared)]
-    if by_row and (
-        any(x is not None for x in given) or any(isinstance(x, Rankings) for x in models.values())
-    ):
+    by_query = queries is not None or Rankings in map(type, models.values())
+    if not (by_query or any(x.is_declared and x.call.options.get("queries") is not None for x in entries)):
+        return
+    if by_row := [entry.name for entry in entries if not isinstance(entry.metric, Retrieval)]:
         raise InputError(
             f"With queries or Rankings a sample is a query, which {by_row[0]!r} cannot score. Give it a "
             "card of its own.",

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lodestar.counters.counted import Counted, checked_whole
-from lodestar.counters.passes import Work, count, prepared
+from lodestar.counters.passes import Arguments, Work, count
 from lodestar.declarations.metric import Prediction
 from lodestar.errors import InputError
 from lodestar.inputs.cells import as_samples
@@ -25,8 +25,8 @@ from lodestar.scorecards.decision import Decision
 from lodestar.scorecards.doubt import Doubt
 from lodestar.scorecards.estimates import estimates
 from lodestar.scorecards.plan import Entry, Plan, read_entries, read_group_names
-from lodestar.scorecards.query_ids import QueryIds
 from lodestar.scorecards.sheet import Sheet
+from lodestar.summaries.guards import WholeQueries
 from lodestar.uncertainty.bounds import Settings
 
 
@@ -62,9 +62,8 @@ def count_card(
 
     models = {arguments[name]: values for name, values in predictions.items()}
     check_unit(entries, shared["queries"], models)
-    for place, entry in enumerate(entries):
-        y_true, models, beside, metric = entry.metric.per_sample_columns(y_true, models, beside)
-        entries[place] = entry._replace(metric=metric)
+    for entry in entries:
+        y_true, models, beside, entry.metric = entry.metric.per_sample_columns(y_true, models, beside)
     group_names = read_group_names(beside["groups"])
     y_true, models, beside = as_samples(y_true, models, beside, cellwise, class_axis)
     on_dask = is_partitioned(y_true)
@@ -92,11 +91,11 @@ def _counted(
 ) -> tuple[Counted | None, tuple[Sheet, ...]]:
     on_dask = is_partitioned(y_true)
     if settings is None:
-        work = plan.work()._replace(batch=not on_dask and _weighs_nothing(y_true, beside["sample_weight"]))
+        work = plan.work(batch=not on_dask and _weighs_nothing(y_true, beside["sample_weight"]))
         counted = count(work, y_true, models, beside["sample_weight"], beside["groups"])
         check_averages(plan, counted)
         if counted is not None and isinstance(plan.entries[0].metric, Retrieval):
-            counted.summaries.append(QueryIds(frozenset(table_queries(y_true))))
+            counted.summaries.append(WholeQueries(frozenset(table_queries(y_true))))
         return counted, ()
     if on_dask:
         raise InputError(
@@ -138,7 +137,7 @@ def sheet_of(plan: Plan, counted: Counted) -> Sheet:
 
 def _sheets_with_doubt(plan: Plan, data: dict[str, Any], settings: Settings) -> tuple[Sheet, ...]:
     work = plan.work()
-    data = prepared(work, data, batch=False)[0]
+    data = Arguments(work, data, batch=False).columns
     true = data["y_true"]
     if plan.ignored is not None and not true.shape[0]:
         return ()

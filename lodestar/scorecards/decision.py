@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -36,7 +37,7 @@ class Decision(ScoreCounter):
         """A single score is turned into one of two names, so both must be known."""
         return super().needs_classes(width) or (self.threshold is not None and self.pos_label is not None)
 
-    def decide(self, true: Column, pred: Column, batch: bool) -> tuple[Column, Array | None]:
+    def decide(self, true: Column, pred: Column, read: Callable[[], Scored]) -> tuple[Column, Array | None]:
         """Return the predicted labels, and the classes that any scores were taken for."""
         true, pred = flattened(true), flattened(pred)
         several = len(true.shape) == 2
@@ -52,7 +53,7 @@ class Decision(ScoreCounter):
             scores = dense(read_score_values(pred, pred.argument))
             check_finite(scores, allow_infinity=True)
             return replace(scores, values=self._reach(scores)), None
-        scored = self.read(true, pred, None, batch)
+        scored = read()
         if several:
             return Column(pred.argument, self._reach(scored.score), header=scored.classes.tolist()), None
         if self.threshold is None:
@@ -141,6 +142,6 @@ def _negative_and_positive(scored: Scored) -> Array:
 
 def _labels(scored: Scored, places: Array, names: Array) -> Column:
     """Name each sample's class; numbers from 0 need no names, and count faster without."""
-    if names.dtype.kind in "bi" and np.array_equal(names, np.arange(len(names))):
+    if names.dtype.kind in "bi" and names.tolist() == list(range(len(names))):
         return Column(scored.score.argument, places)
     return Column(scored.score.argument, places.astype(np.intp, copy=False), names)

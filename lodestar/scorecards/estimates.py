@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,8 @@ def _one_by_one(entry: Entry, summary: Separate, weighty: Any) -> Floats:
     """Score each slice alone. What a metric refuses of a slice, but not of all rows, has no value there."""
     whole, scores, refused = summary.whole(), np.full(len(weighty), math.nan), False
     if isinstance(whole, KeptRows):
-        entry = entry._replace(metric=entry.metric.settled(entry.metric.read(*whole.arguments())))
+        entry = copy(entry)
+        entry.metric = entry.metric.settled(entry.metric.read(*whole.arguments()))
     refusal = InputError if entry.is_declared else Exception
     for place, part in summary.stacks():
         try:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -30,22 +32,15 @@ RESULTS = (
 )
 
 
-class Entry(NamedTuple):
+class Entry:
     """One metric of a card."""
 
-    name: Hashable
-    metric: Metric
-    call: Call
-
-    @property
-    def is_declared(self) -> bool:
-        """Whether the metric is known, and no function of the user's."""
-        return not isinstance(self.metric, OwnFunction)
-
-    @property
-    def reads_labels(self) -> bool:
-        """Whether scores must be turned into labels for it."""
-        return self.is_declared and self.metric.prediction is Prediction.LABELS
+    def __init__(self, name: Hashable, metric: Metric | None, call: Call) -> None:
+        self.name, self.metric, self.call = name, metric or OwnFunction(call), call
+        # The metric is known, and no function of the user's.
+        self.is_declared = metric is not None
+        # Scores must be turned into labels for it.
+        self.reads_labels = metric is not None and metric.prediction is Prediction.LABELS
 
 
 def read_entries(metrics: Any, shared: dict[str, Any], *, weighted: bool) -> list[Entry]:
@@ -64,11 +59,12 @@ def read_entries(metrics: Any, shared: dict[str, Any], *, weighted: bool) -> lis
         if metric is not None:
             if weighted and not call.takes("sample_weight"):
                 raise InputError(f"{name!r} takes no sample_weight. Leave one of them out.", "sample_weight")
-            taken = (shared.keys() & metric.shared_options()) - call.options.keys()
-            vars(metric).update({option: shared[option] for option in taken})
+            for option in metric.shared_options():
+                if option in shared and option not in call.options:
+                    setattr(metric, option, shared[option])
         else:
             call = with_options(call, name, shared, weighted=weighted)
-        entries.append(Entry(name, metric or OwnFunction(call), call))
+        entries.append(Entry(name, metric, call))
     return entries
 
 
@@ -102,7 +98,7 @@ def read_group_names(groups: Any) -> list[Any]:
     return names
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Plan:
     """All that two cards must share to be added."""
 
@@ -139,7 +135,7 @@ class Plan:
         """Return the name of the data that a metric reads of a model."""
         return f"the labels of {self.models[model]}" if entry.reads_labels else self.models[model]
 
-    def work(self) -> Work:
+    def work(self, *, batch: bool = False) -> Work:
         """Return what is to be counted."""
         deciding = [entry for entry in self.entries if entry.reads_labels][:1]
         derived = {
@@ -147,37 +143,38 @@ class Plan:
             for entry in deciding
             for model, argument in self.models.items()
         }
-        return Work(list(self.jobs.values()), self.ignored, derived, MOST_SLICES)
+        return Work(list(self.jobs.values()), self.ignored, derived, MOST_SLICES, batch)
 
     def check_same(self, other: Plan) -> None:
         """Refuse to add a card that was asked something else."""
-        for what, ours, theirs in zip(_ASKED, self._asked(), other._asked(), strict=True):
-            if not _equal(ours, theirs):
+        for what, ours in self._asked.items():
+            if not _equal(ours, other._asked[what]):
                 raise InputError(f"The cards differ in their {what}. Compute every batch alike.", "other")
 
-    def _asked(self) -> tuple[Any, ...]:
-        return (
-            [entry.name for entry in self.entries],
-            [(type(x.metric), vars(x.metric) if x.is_declared else x.call.options) for x in self.entries],
-            list(self.models),
-            [decision.threshold for decision in self.decisions.values()],
-            self.group_names,
-            self.baseline,
-            self.ignored,
-        )
-
-
-_ASKED = ("metrics", "options", "models", "thresholds", "grouping columns", "baseline", "ignored label")
+    @cached_property
+    def _asked(self) -> dict[str, list[Any]]:
+        options = [vars(x.metric) if x.is_declared else x.call.options for x in self.entries]
+        return {
+            "metrics": [entry.name for entry in self.entries],
+            "options": [type(entry.metric) for entry in self.entries] + options,
+            "models": list(self.models),
+            "thresholds": [decision.threshold for decision in self.decisions.values()],
+            "grouping columns": self.group_names,
+            "baseline": [self.baseline],
+            "ignored label": [self.ignored],
+        }
 
 
 def _equal(ours: Any, theirs: Any) -> bool:
-    if ours is theirs:
-        return True
     if isinstance(ours, dict) and isinstance(theirs, dict):
-        differing = (key for key, value in ours.items() if value is not theirs[key])
-        return ours.keys() == theirs.keys() and all(_equal(ours[key], theirs[key]) for key in differing)
-    if isinstance(ours, list | tuple) and isinstance(theirs, list | tuple):
-        return len(ours) == len(theirs) and all(map(_equal, ours, theirs))
+        if ours.keys() != theirs.keys():
+            return False
+        ours, theirs = list(ours.values()), [theirs[key] for key in ours]
+    if isinstance(ours, (list, tuple)) and isinstance(theirs, (list, tuple)):
+        return len(ours) == len(theirs) and (
+            all(map(operator.is_, ours, theirs))
+            or all(a is b or _equal(a, b) for a, b in zip(ours, theirs, strict=True))
+        )
     if hasattr(ours, "__array__") or hasattr(theirs, "__array__"):
         return np.array_equal(ours, theirs)
     return bool(ours == theirs)

@@ -13,6 +13,7 @@ from lodestar.division import divide
 from lodestar.errors import InputError
 from lodestar.inputs.column import Column
 from lodestar.inputs.groups import Groups
+from lodestar.inputs.logits import ranking_scores
 from lodestar.inputs.refusals import MARKS, TWO_COLUMNS
 from lodestar.inputs.scores import GREATER, Scored, read_scores
 from lodestar.inputs.weights import Weights, weights_at
@@ -74,7 +75,7 @@ class Area(ScoreMetric):
                 "Leave it out for an average, or call per_class.",
                 argument,
             )
-        return self.averaged(summary.by_column())
+        return self.averaged(summary.by_column(ranking_scores))
 
     def averaged(self, samples: Scored) -> Any:
         """Return the average over several classes or labels."""
@@ -112,7 +113,7 @@ class Area(ScoreMetric):
         samples = read_scores(
             y_true, y_score, sample_weight, self.labels, None, columns=True, logits=self.logits
         )
-        return self.class_areas(samples.by_column())[0]
+        return self.class_areas(samples.by_column(ranking_scores))[0]
 
 
 def _marks(samples: Scored) -> Array:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from lodestar.inputs.labels import positive_label
 from lodestar.inputs.names import (
     agreed_scale,
     as_names,
+    check_one_kind,
     check_same_kind,
     positions,
     preview,
@@ -246,14 +248,23 @@ class ClassCounts:
             raise InputError(
                 "The tallies were counted with different values of ignore. Count all alike.", "other"
             )
-        check_same_kind(self.names[0], other.names[0], "the first tally", "other")
+        check_one_kind(self.names, other.names)
 
     def merged(self, others: Sequence[ClassCounts]) -> ClassCounts:
         """Add counts, matching classes by name."""
         scale = self.scale
         for other in others:
             scale = agreed_scale(scale, other.scale)
-        cells = _squared(merge_cells([part.cells for part in (self, *others)]))
+        parts = (self, *others)
+        if all(type(x.pairs) is np.ndarray and _are_identical(x.names, self.names) for x in parts):
+            return ClassCounts(
+                self.names,
+                reduce(np.add, [x.weights for x in parts]).reshape(len(self.names), -1),
+                self.view,
+                scale,
+                self.ignored,
+            )
+        cells = _squared(merge_cells([part.cells for part in parts]))
         return ClassCounts(cells.row_names, cells, self.view, scale, self.ignored)
 
     def fields(self) -> dict[str, Any]:
@@ -306,9 +317,13 @@ def _table_margins(table: Array, first_row: int = 0) -> tuple[Floats, Floats, Fl
     return right, _ONES[:height].dot(wrong), wrong.dot(_ONES[:width])
 
 
+def _are_identical(first: Array, second: Array) -> bool:
+    return first.dtype == second.dtype and same_names(first, second)
+
+
 def _squared(cells: Cells) -> Cells:
     """Give rows and columns the same names. Both keep their order, so the cells stay sorted."""
-    if cells.row_names.dtype == cells.column_names.dtype and same_names(cells.row_names, cells.column_names):
+    if _are_identical(cells.row_names, cells.column_names):
         return cells
     names, (rows, columns) = union([cells.row_names, cells.column_names])
     return Cells(names, names, rows[cells.rows], columns[cells.columns], cells.counts, cells.occurs)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,7 +23,7 @@ class KeptRows:
     @staticmethod
     def of(true: Column, pred: Column, weights: Weights | None) -> KeptRows:
         """Copy a batch, which its owner may reuse."""
-        true, pred = (replace(side, values=side.values.copy(), index=None) for side in (true, pred))
+        true, pred = true.copy(), pred.copy()
         given = weights_at(weights)
         return KeptRows([(true, pred, None if given is None else given.copy())], true.shape[0])
 
@@ -36,7 +35,7 @@ class KeptRows:
     def merged(self, others: Sequence[KeptRows]) -> KeptRows:
         """List all the batches; they are joined only when they are scored."""
         parts = (self, *others)
-        return KeptRows(list(chain(*(part.batches for part in parts))), sum(part.size for part in parts))
+        return KeptRows([batch for part in parts for batch in part.batches], sum(part.size for part in parts))
 
     def arguments(self) -> tuple[Column, Column, Floats | None]:
         """Return the truth, the predictions and the weights of all rows."""

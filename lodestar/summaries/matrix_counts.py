@@ -12,7 +12,7 @@ import numpy as np
 from lodestar.arrays import Array, Floats, distinct, sum_by_index, sum_by_key
 from lodestar.errors import InputError
 from lodestar.inputs.matrices import Naming
-from lodestar.inputs.names import check_same_kind, same_names, union
+from lodestar.inputs.names import check_one_kind, same_names, union
 from lodestar.summaries.class_counts import check_same_view
 from lodestar.summaries.mistakes import Mistakes
 from lodestar.summaries.outcomes import Outcomes
@@ -100,7 +100,7 @@ class MatrixCounts:
         elif (
             len(self.labels) and len(other.labels) and set(self.labels.tolist()).isdisjoint(other.labels[:1])
         ):
-            check_same_kind(self.labels[0], other.labels[0], "the first tally", "other")
+            check_one_kind(self.labels, other.labels)
 
     def merged(self, others: Sequence[MatrixCounts]) -> MatrixCounts:
         """Add counts, matching columns by name; a label that a part lacks is absent from all its samples."""

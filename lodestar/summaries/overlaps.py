@@ -12,7 +12,7 @@ from lodestar.arrays import Array, distinct, sum_by_index
 from lodestar.inputs.codes import own_codes, sorted_codes
 from lodestar.inputs.column import Column
 from lodestar.inputs.groups import Groups
-from lodestar.inputs.names import check_same_kind
+from lodestar.inputs.names import check_one_kind
 from lodestar.summaries.grouped_table import Contents, GroupedTable
 from lodestar.summaries.pairs import (
     DENSE,
@@ -101,8 +101,8 @@ class ClusterCounts:
     def check_addable(self, other: ClusterCounts) -> None:
         """Refuse counts with another kind of label on either side."""
         ours, theirs = self.cells, other.cells
-        check_same_kind(ours.row_names[0], theirs.row_names[0], "the first tally", "other")
-        check_same_kind(ours.column_names[0], theirs.column_names[0], "the first tally", "other")
+        check_one_kind(ours.row_names, theirs.row_names)
+        check_one_kind(ours.column_names, theirs.column_names)
 
     def merged(self, others: Sequence[ClusterCounts]) -> ClusterCounts:
         """Add counts, matching classes and clusters by name."""

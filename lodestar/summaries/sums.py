@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from lodestar.arrays import Array, Floats
 from lodestar.inputs.groups import Groups
 from lodestar.inputs.weights import Weights
 from lodestar.summaries.moments import Moments
-from lodestar.summaries.spans import spans
+from lodestar.summaries.spans import add_each, spans
 
 
 class Largest(NamedTuple):
@@ -57,7 +58,7 @@ class Sums:
     @property
     def size(self) -> int:
         """Roughly how many numbers are stored."""
-        return int(np.size(self.total) + sum(map(np.size, self.terms)))
+        return sum(map(_size, self.terms), _size(self.total))
 
     @property
     def weights(self) -> Floats:
@@ -74,6 +75,12 @@ class Sums:
     def merged(self, others: Sequence[Self]) -> Self:
         """Add sums over the same columns."""
         parts = (self, *others)
+        if not any(isinstance(term, tuple) for term in self.terms):  # plain sums need no stack
+            with np.errstate(all="ignore"):
+                *sums, samples, total, negative = reduce(
+                    add_each, [(*x.terms, x.samples, x.total, x.negative) for x in parts]
+                )
+            return type(self)(tuple(sums), samples, total, negative, self.basis)
         terms = tuple(_stacked(term) for term in zip(*(part.terms for part in parts), strict=True))
         weights = np.array([(part.samples, part.total, part.negative) for part in parts]).swapaxes(0, 1)
         return type(self)(terms, *weights, basis=self.basis)._pooled(None)  # type: ignore[misc]
@@ -147,6 +154,10 @@ def scattered(layers: Array, places: Array, count: int) -> Array:
     spread = np.zeros((count, *layers.shape[1:]), dtype=layers.dtype)
     spread[places] = layers
     return spread
+
+
+def _size(term: Any) -> int:
+    return sum(map(_size, term)) if isinstance(term, tuple) else getattr(term, "size", 1)
 
 
 def _stacked(parts: tuple[Any, ...]) -> Any:

@@ -55,8 +55,9 @@ def tallied(counter: Counter, tally: Tally[Any], y_pred: Any, sample_weight: Any
 
 def count_one(counter: Counter, y_true: Any, y_pred: Any, sample_weight: Any, groups: Any) -> Counted:
     """Count one summary of a whole data set."""
-    name = counter.prediction_name
-    return checked_whole(count(Work([Job(counter, name)]), y_true, {name: y_pred}, sample_weight, groups))
+    name, beside = counter.prediction_name, {"sample_weight": sample_weight, "groups": groups}
+    y_true, models, beside, counter = counter.per_sample_columns(y_true, {name: y_pred}, beside)
+    return checked_whole(count(Work([Job(counter, name)]), y_true, models, **beside))
 
 
 def count_groups(counter: Counter, y_true: Any, y_pred: Any, sample_weight: Any, groups: Any) -> Counted:
