@@ -24,6 +24,7 @@ Integers: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
 
 # Temporaries of this many 8-byte values stay in the processor's cache, and keep memory flat.
 BLOCK = 1 << 15
+FAR_FROM_ZERO = 1e-3
 
 
 def blocks(length: int, step: int = BLOCK) -> list[slice]:
@@ -107,6 +108,16 @@ def dot(first: Floats, second: Floats) -> Any:
     whole = len(first) - len(first) % 8192
     pieces = np.vecdot(first[:whole].reshape(-1, 8192), second[:whole].reshape(-1, 8192))
     return sum(pieces.tolist(), np.float64(0) if whole == len(first) else first[whole:].dot(second[whole:]))
+
+
+def sum_of_logs(values: Floats) -> float:
+    """Sum the logarithms of values above 1e-30, taking one for each product of eight.
+
+    Each value adds an error of about 1e-16. It shows in no result whose mean is ``FAR_FROM_ZERO``.
+    """
+    rest = len(values) % 8
+    products = values[rest:].reshape(8, -1).prod(axis=0)
+    return float(np.log(products, out=products).sum() + np.log(values[:rest]).sum())
 
 
 def count_unequal(first: Array, second: Array) -> int:

@@ -49,7 +49,7 @@ def divide(
     quotient: Floats
     if (
         denominator != 0
-        if isinstance(denominator, float | int)
+        if isinstance(denominator, (float, int))
         else np.count_nonzero(denominator) == denominator.size
     ):
         quotient = numerator / denominator
@@ -63,6 +63,8 @@ def divide(
 
 def mean_of_defined(values: Floats, weights: Array | None = None) -> Floats:
     """Average the last axis without its NaNs; weights that leave nothing to divide by are dropped."""
+    if values.shape[-1] == 1:
+        return values[..., 0]
     whole = values.shape[-1] if weights is None else np.add.reduce(weights, -1)
     if not isinstance(whole, np.ndarray) and whole != 0:
         mean: Floats = np.add.reduce(values if weights is None else values * weights, -1) / whole

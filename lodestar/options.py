@@ -106,7 +106,7 @@ def _spellings(options: type[StrEnum]) -> dict[str, Any]:
 
 def choice(options: type[Option], value: object, argument: str) -> Option:
     """Return the member of ``options`` that ``value`` spells."""
-    if isinstance(value, options):
+    if type(value) is options:
         return value
     if type(value) is str and value in (spelled := _spellings(options)):
         return spelled[value]  # type: ignore[no-any-return]

@@ -102,6 +102,10 @@ class Metric(Counter):
         """Return how far the score is moved by classes that it counts, but has no sample to judge."""
         return 0.0
 
+    def condensed(self, grouped: Any) -> Any:
+        """Return a smaller summary by group, whose resamples have the same scores."""
+        return grouped
+
     def of_ratio(self, quotient: Any) -> Any:
         """Return the score, given that quotient."""
         return quotient

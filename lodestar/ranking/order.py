@@ -9,7 +9,7 @@ import numpy as np
 
 from lodestar.arrays import BLOCK, Array, Floats, blocks, row_counts, sum_by_index
 from lodestar.inputs.queries import Block
-from lodestar.summaries.score_order import write_keys
+from lodestar.summaries.score_order import rough_keys
 
 
 def ranked(relevance: Array, scores: Array) -> tuple[Array, Array | None]:
@@ -35,13 +35,11 @@ def _rough_order(scores: Array) -> Array:
 
     ``sort`` is several times faster than ``argsort``, so the column number takes the place of those bits.
     """
-    low_bits = (1 << (scores.shape[1] - 1).bit_length()) - 1
-    keys = np.empty(scores.shape, dtype=np.int64)
-    write_keys(keys, scores, signed=True)
-    keys &= ~low_bits
+    spare = (scores.shape[1] - 1).bit_length()
+    keys = rough_keys(scores, spare, np.empty(scores.shape, dtype=np.int64))
     keys |= np.arange(scores.shape[1])
-    keys.sort()
-    keys &= low_bits
+    keys.view(np.float64).sort()
+    keys &= (1 << spare) - 1
     return keys
 
 

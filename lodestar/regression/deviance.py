@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lodestar.arrays import Data, Floats
+from lodestar.arrays import FAR_FROM_ZERO, Data, Floats, sum_of_logs
 from lodestar.declarations.metric import UP_TO_ONE
 from lodestar.errors import InputError
 from lodestar.inputs.regression import check_above
@@ -39,16 +39,11 @@ def _deviance(block: Block, power: float) -> Any:
 
 
 def _gamma_by_products(block: Block, ratio: Floats) -> float | None:
-    """Take one logarithm for eight ratios, of their product.
-
-    That adds about 1e-16 per row, so it is kept only where the result is 1e13 times as large. No product of
-    ratios above 1e-30 underflows, and an overflow fails the same test.
-    """
-    size = len(ratio)
-    if block.weights is not None or block.groups is not None or ratio.ndim > 1 or size < 1024 or size % 8:
+    """Return half the gamma deviance from fewer logarithms, where that is accurate."""
+    if not block.is_plain or ratio.ndim > 1 or len(ratio) < 1024 or not ratio.min() > 1e-30:
         return None
-    total = float(block.sum(ratio - 1) - np.log(ratio.reshape(8, -1).prod(axis=0)).sum())
-    return total if total > 1e-3 * size and ratio.min() > 1e-30 else None
+    total = float(block.sum(ratio - 1)) - sum_of_logs(ratio)  # a product that overflows fails the test too
+    return total if total > FAR_FROM_ZERO * len(ratio) else None
 
 
 def _summed_deviance(rows: Residuals, power: float) -> Any:

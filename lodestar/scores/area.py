@@ -20,7 +20,8 @@ from lodestar.inputs.weights import Weights, weights_at
 from lodestar.options import Averaging, ZeroDivision, choice
 from lodestar.scores.base import ScoreMetric
 from lodestar.scores.steps import Staircase, row_staircases, sample_staircase, table_staircase
-from lodestar.summaries.score_counts import ScoreCounts
+from lodestar.summaries.grouped_table import GroupedTable
+from lodestar.summaries.score_counts import ScoreCounts, run_edges
 from lodestar.summaries.score_order import FEW
 
 
@@ -60,6 +61,10 @@ class Area(ScoreMetric):
     def count_whole(self, samples: Scored) -> Scored:
         """Leave the samples, which are quicker to sort than to count."""
         return samples
+
+    def condensed(self, grouped: GroupedTable) -> GroupedTable:
+        """Only the order of scores counts, so the negatives between two positives can be one cell."""
+        return grouped.coarser(run_edges(grouped))
 
     def value(self, summary: Scored | ScoreCounts) -> Any:
         """Return the area of the positive class, or the average over several."""

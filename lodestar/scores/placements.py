@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from lodestar.arrays import Array, Floats, run_starts
-from lodestar.summaries.score_order import descending, exact_scores
+from lodestar.arrays import Array, Floats
+from lodestar.summaries.score_order import descending, exact_scores, pooled
 
 
 def share_below(at_or_above: Any, tied: Any, total: Any) -> Any:
@@ -19,11 +19,11 @@ def share_below(at_or_above: Any, tied: Any, total: Any) -> Any:
 
 def placements(scores: Array, *sides: Floats) -> list[Floats]:
     """Return each row's placement among each of the ``sides``, which hold one weight per row."""
-    order, ordered = descending(exact_scores(np.ascontiguousarray(scores)))
-    starts = run_starts(ordered)
-    lengths, found = np.diff(starts, append=len(order)), np.empty((len(sides), len(order)))
+    order, starts = descending(exact_scores(scores))
+    found = np.empty((len(sides), len(order)))
     for placed, weights in zip(found, sides, strict=True):
-        tied = np.add.reduceat(weights.take(order), starts)
+        tied = pooled(weights.take(order), starts)
         running = tied.cumsum()
-        placed[order] = share_below(running, tied, running[-1]).repeat(lengths)
+        shares = share_below(running, tied, running[-1])
+        placed[order] = shares if starts is None else shares.repeat(np.diff(starts, append=len(order)))
     return list(found)

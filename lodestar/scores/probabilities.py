@@ -6,12 +6,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from lodestar.arrays import Array, Data, Floats, Label
+from lodestar.arrays import FAR_FROM_ZERO, Array, Data, Floats, Label, sum_of_logs
 from lodestar.inputs.logits import surprisals
 from lodestar.inputs.refusals import MARKS, PROBABILITIES
 from lodestar.inputs.scores import Scored, check_probabilities
 from lodestar.options import flag
 from lodestar.scores.sample_mean import SampleMean, own_cells
+from lodestar.summaries.spans import Span
 from lodestar.tallies.score_table import ScoreTable
 
 # Probabilities are kept this far from 0 and 1, whatever their dtype, so that one sample costs at most 36.
@@ -24,6 +25,15 @@ def clipped_surprisals(probabilities: Floats) -> Floats:
     np.minimum(probabilities, 1 - _EPSILON, out=probabilities)
     np.log(probabilities, out=probabilities)
     return np.negative(probabilities, out=probabilities)
+
+
+def _own_probabilities(samples: Scored, rows: slice) -> Floats:
+    """Return a new array of the probability of each sample's own class."""
+    truth, scores = samples.truth[rows], samples.floats(rows)
+    if scores.ndim == 2:
+        return scores.take(own_cells(truth, scores.shape[1]))
+    own: Floats = scores - ~truth  # p for a positive and p - 1 for a negative, with no branch to mispredict
+    return np.abs(own, out=own)
 
 
 class ProbabilityLoss(SampleMean):
@@ -48,13 +58,18 @@ class LogLoss(ProbabilityLoss):
         truth = samples.truth[rows]
         if samples.logits:
             return surprisals(samples.score.values[rows], truth)
-        scores = samples.floats(rows)
         if truth.ndim == 2:
-            return np.asarray(np.einsum("ij,ij->i", clipped_surprisals(scores.copy()), truth))
-        if scores.ndim == 2:
-            return clipped_surprisals(scores.take(own_cells(truth, scores.shape[1])))
-        own = scores - ~truth  # p for a positive and p - 1 for a negative, with no branch to mispredict
-        return clipped_surprisals(np.abs(own, out=own))
+            return np.einsum("ij,ij->i", clipped_surprisals(samples.floats(rows).copy()), truth)
+        return clipped_surprisals(_own_probabilities(samples, rows))
+
+    def summed(self, span: Span, samples: Scored) -> Any:
+        """Take fewer logarithms, where that is accurate."""
+        if span.is_plain and len(samples.truth) >= 1024 and samples.truth.ndim == 1 and not samples.logits:
+            own = _own_probabilities(samples, span.rows)
+            total = -sum_of_logs(own.clip(_EPSILON, 1 - _EPSILON, out=own))
+            if total > FAR_FROM_ZERO * len(own):
+                return total
+        return SampleMean.summed(self, span, samples)
 
     def __init__(self, *, normalize: bool, **options: Any) -> None:
         super().__init__(**options)

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from typing import Any
+
+import numpy as np
 
 from lodestar.arrays import Data, Floats, Label
 from lodestar.declarations.metric import Sampling
@@ -11,6 +14,7 @@ from lodestar.division import divide
 from lodestar.options import Averaging, AveragingLike, ZeroDivision, ZeroDivisionLike, real_number
 from lodestar.scores.area import Area
 from lodestar.scores.steps import Staircase
+from lodestar.summaries.grouped_table import GroupedTable
 from lodestar.tallies.score_table import ScoreTable
 
 # A running sum of a million weights can be this far off, which must not cost the last false alarm allowed.
@@ -37,6 +41,17 @@ class RecallAtFpr(Area):
         found, positives = staircase.sum_over_positives(within)
         reason = "Recall at a false positive rate is undefined without both positive and negative samples"
         return divide(found, positives * (staircase.negatives != 0), self.zero_division, reason, math.nan)
+
+    def condensed(self, grouped: GroupedTable) -> GroupedTable:
+        """Pool the positives that have the same false alarms, and those that every resample treats alike."""
+        size = len(grouped.names[0])
+        has_positives, has_negatives = (np.bincount(grouped.cells, x != 0, size) > 0 for x in grouped.sums)
+        starts = np.append(True, has_positives[1:] & (has_negatives | ~has_positives)[:-1])
+        if grouped.sums[1].min() >= 0:
+            beyond, within = _clear_scores(grouped, self.max_fpr)
+            starts[1:beyond] = starts[within:] = False
+            starts[beyond : beyond + 1] = starts[within : within + 1] = True
+        return grouped.coarser(starts)
 
     def sampling(self, summary: Any) -> Sampling:
         return Sampling.ROUGH
@@ -87,3 +102,18 @@ class RecallAtFpr(Area):
         """
         metric = cls(max_fpr=max_fpr, labels=labels, logits=logits, zero_division=zero_division)
         return metric._per_class(y_true, y_score, sample_weight)
+
+
+def _clear_scores(table: GroupedTable, max_fpr: float) -> tuple[int, int]:
+    """Return where the scores that are clearly beyond the limit end, and where those clearly within begin.
+
+    Clearly is by six standard errors, which one resample in millions crosses.
+    """
+    negatives, cells = table.sums[1] / (table.sums[1].max() or 1), range(len(table.names[0]))
+    allowed = max_fpr * np.bincount(table.groups, negatives, table.count)
+
+    def standard_errors_within(cell: int) -> float:
+        room = allowed - np.bincount(table.groups, negatives * (table.cells >= cell), table.count)
+        return float(room.sum() / (np.linalg.norm(room) or 1))
+
+    return bisect(cells, -6.0, key=standard_errors_within), bisect(cells, 6.0, key=standard_errors_within)

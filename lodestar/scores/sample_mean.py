@@ -34,9 +34,13 @@ class SampleMean(RowMean, ScoreMetric):
         """Return the samples, unless the formula has no meaning for them."""
         return samples
 
-    def terms(self, span: Span, samples: Scored) -> tuple[Any, ...]:
+    def summed(self, span: Span, samples: Scored) -> Any:
         """Sum the values of some samples."""
-        return (span.sum(self.per_sample(samples, span.rows)),)
+        return span.sum(self.per_sample(samples, span.rows))
+
+    def terms(self, span: Span, samples: Scored) -> tuple[Any, ...]:
+        """Return all that is summed of some samples."""
+        return (self.summed(span, samples),)
 
     def count(self, samples: Scored, groups: Groups | None) -> ClassSums:
         """Take the sums."""

@@ -82,7 +82,7 @@ class D2LogLoss(ProbabilitySkill):
 
     sklearn_name = "d2_log_loss_score"
     title = "McFadden's pseudo R²"
-    per_sample = LogLoss.per_sample
+    per_sample, summed = LogLoss.per_sample, LogLoss.summed
 
     def baseline(self, shares: Floats, other_shares: Floats) -> Any:
         return np.vecdot(shares, clipped_surprisals(shares.copy()))

@@ -9,8 +9,8 @@ import numpy as np
 
 from lodestar.arrays import Array, blocks
 from lodestar.inputs.scores import Scored
-from lodestar.summaries.score_counts import count_scores
-from lodestar.summaries.score_order import FEW, marked_keys
+from lodestar.summaries.score_counts import count_scores, sorted_sides
+from lodestar.summaries.score_order import FEW, descending, exact_scores, marked_keys
 
 
 class Steps(NamedTuple):
@@ -66,6 +66,8 @@ def sample_staircase(scored: Scored) -> Staircase:
         keys = marked_keys(scored.score.values, scored.truth, scored.low, scored.high)
         if keys is not None:
             return _key_staircase(keys, int(np.count_nonzero(scored.truth)))
+    if scored.weights is None or scored.weights.least >= 0:  # the scores themselves are not needed
+        return table_staircase(*sorted_sides(scored, *descending(exact_scores(scored.score.values))))
     counts = count_scores(scored)
     return table_staircase(counts.positives, counts.negatives)
 
@@ -82,7 +84,7 @@ def _key_staircase(keys: Array, total: int) -> Staircase:
         left -= len(places)
         positives: Any = 1
         tied: Any = 0
-        if np.count_nonzero((block[1:] ^ block[:-1]).view(np.uint64) < 2) and len(places):
+        if len(places) and (block[1:] - block[:-1]).view(f"u{keys.itemsize}").min(initial=2) < 2:
             ours = block.take(places)
             firsts = np.append(True, ours[1:] != ours[:-1]).nonzero()[0]
             positives = np.diff(firsts, append=len(places))
@@ -92,7 +94,8 @@ def _key_staircase(keys: Array, total: int) -> Staircase:
             tied = np.zeros(len(places), dtype=np.int64)
             tied[shared] = places[shared] - block.searchsorted(rivals[shared])
             places -= tied
-        steps.append(Steps(positives, tied, (len(keys) - start) - places - hits))
+        places += hits
+        steps.append(Steps(positives, tied, np.subtract(len(keys) - start, places, out=places)))
         all_hits.append(hits)
         start = stop
     return Staircase(steps, lambda: all_hits, np.int64(total), np.int64(len(keys) - total))

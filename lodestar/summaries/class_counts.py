@@ -219,6 +219,9 @@ class ClassCounts:
         if positive not in present:
             return self.outcomes(as_names([positive]))
         place = np.s_[..., present.index(positive), None]
+        if type(self.pairs) is np.ndarray and len(present) == 2:  # the table holds the four outcomes
+            cells = self.pairs.reshape(4, 1).astype(np.float64)[:: 1 if place[1] else -1]
+            return Outcomes(cells[3], cells[1], cells[2], lambda: cells[0], self.names[place])
         outcomes = ClassCounts(self.names, self.pairs).outcomes()
         return outcomes.map(lambda weights: weights[place], self.names[place])
 

@@ -151,10 +151,8 @@ class GroupedTable:
         occurs = None if self.sums.any(axis=0).all() else mix(np.ones(self.size)) > 0
         return self._filled(cells, np.array([mix(values) for values in self.sums]), occurs)
 
-    def with_runs_joined(self) -> GroupedTable:
-        """Join, along the one axis, each run of neighbouring cells whose first sum is zero in all groups."""
-        is_marked = np.bincount(self.cells, self.sums[0] != 0, len(self.names[0])) > 0
-        starts = is_marked | np.append(True, is_marked[:-1])
+    def coarser(self, starts: Array) -> GroupedTable:
+        """Join, along the one axis, each cell that ``starts`` marks with the unmarked ones after it."""
         cells = (starts.cumsum() - 1)[self.cells]
         return GroupedTable.of(
             self.frame, (self.names[0][starts],), self.count, self.groups, cells, self.sums

@@ -26,8 +26,8 @@ from lodestar.summaries.moments import Moments
 from lodestar.summaries.spans import SHORT, add_each, cuts
 from lodestar.summaries.sums import Largest
 
-# Plain sums of a vector hold one temporary, where a formula holds several, so longer blocks fit the cache.
-_LONG = 49_152
+# Plain sums of doubles hold one temporary, where a formula holds several, so they take longer spans.
+_LONG = 4 * BLOCK
 _ALL = slice(None)
 # A sum of squares below this may have lost terms to underflow.
 _VANISHED = 1e-290
@@ -49,7 +49,7 @@ class Residuals:
 
     __slots__ = ("_whole", "groups", "names", "pred", "samples", "true", "weights")
 
-    _tries_zero = True
+    _has_few_rows = False
 
     def __init__(
         self,
@@ -78,7 +78,7 @@ class Residuals:
 
     def in_strips(self) -> Iterator[Residuals]:
         """Yield a few thousand outputs at a time, for rows so long that one of them would fill the cache."""
-        for columns in blocks(self.true.shape[1], min(SHORT, BLOCK // min(self.samples, 8))):
+        for columns in blocks(self.true.shape[1], 4 * BLOCK // min(self.samples, 8)):
             true, pred = (Column(side.argument, side.values[:, columns]) for side in (self.true, self.pred))
             yield (Residuals if self.samples > 24 else _FewRows)(true, pred, self.weights, None)
 
@@ -88,9 +88,11 @@ class Residuals:
         if true.ndim == 2:
             # Very few rows at a time would waste each cache line of a column-major matrix.
             least = min(512, 2**18 // true.shape[1]) if true.flags.f_contiguous else 0
-            step = min(SHORT, max(BLOCK // true.shape[1], least, 1))
+            step = len(true) if self._has_few_rows else min(SHORT, max(BLOCK // true.shape[1], least, 1))
             # NumPy copies runs shorter than its buffer. The caller's errstate restores the size.
             np.setbufsize(256)
+        elif not (self.weights is None and true.dtype == pred.dtype == np.float64):
+            step = min(step, BLOCK)
         return (
             Block(true, pred, rows, self.weights, self.groups) for rows in cuts(len(true), self.groups, step)
         )
@@ -177,7 +179,10 @@ class Residuals:
         A constant other than zero stops at its sample, so its deviations are exactly zero.
         """
         total, origin, offset = self.total, None, None
-        divisor, has_mean = total + (total == 0), self.weights is None or self.weights.least >= 0
+        divisor, may_move = (
+            total + (total == 0),
+            not self._has_few_rows and (self.weights is None or self.weights.least >= 0),
+        )
 
         def sums(block: Block) -> tuple[Any, Any]:
             deviations = values(block)
@@ -190,38 +195,40 @@ class Residuals:
                     deviations -= block.of_own_group(offset, ndim)
             return block.sum(deviations), block.sum_of_squares(deviations)
 
-        if has_mean and self._tries_zero:
+        if may_move:
             first, second = self.reduce(sums, add_each, _LONG)
             if _is_near(first, second, divisor):
                 return Moments(first - first, first - first, first, second)
-        origin, offset = self._at_anchor(values), self._at_anchor(lost_bits)
+        origin, offset = self._at_anchor(values, lost_bits)
         first, second = self.reduce(sums, add_each)
-        if has_mean and not _is_near(first, second, divisor):
+        if may_move and not _is_near(first, second, divisor):
             offset = first / divisor + (0 if offset is None else offset)
             first, second = self.reduce(sums, add_each)
         return Moments(origin, origin - origin if offset is None else offset, first, second)
 
-    def _at_anchor(self, values: Measure) -> Any:
-        """Return the values of one row with weight, or of one in each group."""
+    def _at_anchor(self, *measures: Measure) -> list[Any]:
+        """Measure one row with weight, or one in each group."""
         weights, groups = self.weights, self.groups
         rows: Any
         if groups is None:
-            rows = [0 if weights is None else (np.argmax if weights.total > 0 else np.argmin)(weights.values)]
+            row = 0 if weights is None else (np.argmax if weights.total > 0 else np.argmin)(weights.values)
+            rows = slice(row, row + 1)
         else:
             rows = np.zeros(groups.count, dtype=np.intp)
             weighty = np.arange(self.samples) if weights is None else np.flatnonzero(weights.values)
             rows[groups.codes[weighty]] = weighty
-        found = values(Block(self.true.values, self.pred.values, rows, None, None))
-        if found is None:
-            return None
-        return found[0] if groups is None else found.reshape(groups.count, -1)
+        anchors = Block(self.true.values, self.pred.values, rows, None, None)
+        return [
+            None if found is None else found[0].copy() if groups is None else found.reshape(groups.count, -1)
+            for found in (measure(anchors) for measure in measures)
+        ]
 
 
 class _FewRows(Residuals):
     """Among thousands of outputs, some mean is always far from zero, but none is far from one of 24 rows."""
 
     __slots__ = ()
-    _tries_zero = False
+    _has_few_rows = True
 
 
 def _truth(block: Block) -> Any:

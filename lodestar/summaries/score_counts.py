@@ -19,7 +19,7 @@ from lodestar.inputs.scores import Scored
 from lodestar.inputs.weights import Weights, no_weight
 from lodestar.summaries.grouped_table import Contents, GroupedTable
 from lodestar.summaries.saved import Saved, names_field, require
-from lodestar.summaries.score_order import descending, exact_scores
+from lodestar.summaries.score_order import descending, exact_scores, pooled
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -170,44 +170,55 @@ def _in_one_type(parts: list[Array]) -> list[Array]:
     return [part.astype(limits.dtype) for part in parts]
 
 
-def _rows(
-    scores: Array, positives: Array, negatives: Array, *, all_weigh: bool = False
-) -> tuple[Array, Array, Array]:
+def _rows(scores: Array, positives: Array, negatives: Array) -> tuple[Array, Array, Array]:
     """Pool equal scores, which lie together, and drop those without weight. The arrays are taken over."""
     differs = scores[1:] != scores[:-1]
     if np.count_nonzero(differs) < len(differs):
         starts = np.concatenate([[True], differs]).nonzero()[0]
-        positives, negatives = np.add.reduceat(positives, starts), np.add.reduceat(negatives, starts)
-        scores = scores.take(starts)
-    if positives.dtype.kind == "f" and not all_weigh:
-        kept = (positives != 0) | (negatives != 0)
-        if np.count_nonzero(kept) < len(kept):
-            scores, positives, negatives = (
-                column.compress(kept) for column in (scores, positives, negatives)
-            )
+        scores, positives, negatives = (
+            scores.take(starts),
+            pooled(positives, starts),
+            pooled(negatives, starts),
+        )
+    return _weighty_rows(scores, positives, negatives, all_weigh=positives.dtype.kind != "f")
+
+
+def _weighty_rows(
+    scores: Array, positives: Array, negatives: Array, *, all_weigh: bool
+) -> tuple[Array, Array, Array]:
+    if not all_weigh and np.count_nonzero(kept := (positives != 0) | (negatives != 0)) < len(scores):
+        scores, positives, negatives = (column.compress(kept) for column in (scores, positives, negatives))
     if scores.dtype.kind != "f":
         return exact_scores(scores), positives, negatives
     scores += 0.0  # -0.0 is named 0.0
     return scores, positives, negatives
 
 
-def _sorted_sides(scored: Scored, order: Array) -> tuple[Array, Array]:
-    """Return the positive and the negative weight of each sample, in this order, whose memory they take."""
+def sorted_sides(scored: Scored, order: Array, starts: Array | None) -> tuple[Array, Array]:
+    """Return the positive and the negative weight at each score, in an order whose memory they take."""
     is_positive = scored.truth.take(order)
     if scored.weights is None:
         positives: Array = is_positive.astype(np.int64)
-        return positives, np.subtract(1, positives, out=order)
-    negatives = scored.weights[:].take(order)
-    positives = np.multiply(negatives, is_positive, out=order.view(np.float64))
-    negatives -= positives
-    return positives, negatives
+        negatives = np.subtract(1, positives, out=order)
+    else:
+        negatives = scored.weights[:].take(order)
+        positives = np.multiply(negatives, is_positive, out=order.view(np.float64))
+        negatives -= positives
+    return pooled(positives, starts), pooled(negatives, starts)
+
+
+def _distinct_scores(scored: Scored) -> tuple[Array, Array, Array | None]:
+    """Return the distinct scores, highest first, and what ``descending`` does."""
+    scores = exact_scores(scored.score.values)
+    order, starts = descending(scores)
+    return scores.take(order if starts is None else order.take(starts)), order, starts
 
 
 def count_scores(scored: Scored) -> ScoreCounts:
     """Count samples that have one score each."""
-    order, scores = descending(exact_scores(scored.score.values))
+    scores, order, starts = _distinct_scores(scored)
     all_weigh = scored.weights is None or scored.weights.least > 0
-    rows = _rows(scores, *_sorted_sides(scored, order), all_weigh=all_weigh)
+    rows = _weighty_rows(scores, *sorted_sides(scored, order, starts), all_weigh=all_weigh)
     if not len(rows[0]) and scored.total:  # weights that cancel only once they are summed by score
         raise no_weight(cancelled=True)
     return ScoreCounts(scored.classes, plain(scored.positive), *rows, logits=scored.logits)
@@ -215,13 +226,19 @@ def count_scores(scored: Scored) -> ScoreCounts:
 
 def count_grouped_scores(scored: Scored, groups: Groups, frame: ScoreCounts) -> GroupedTable:
     """Count the samples of each group; ``frame`` has their classes."""
-    order, scores = descending(exact_scores(scored.score.values))
-    is_last = np.append(scores[1:] != scores[:-1], True)
-    names, codes = as_names(scores[is_last][::-1]), groups.codes.take(order)
-    ranks = is_last[::-1].cumsum()[::-1] - 1
-    return GroupedTable.of(
-        frame, (names,), groups.count, codes, ranks, np.array(_sorted_sides(scored, order))
-    )
+    scores, order, starts = _distinct_scores(scored)
+    codes, ranks = groups.codes.take(order), np.arange(len(scores) - 1, -1, -1)
+    if starts is not None:
+        ranks = ranks.repeat(np.diff(starts, append=len(order)))
+    sides = np.array(sorted_sides(scored, order, None))
+    return GroupedTable.of(frame, (as_names(scores[::-1]),), groups.count, codes, ranks, sides)
+
+
+def run_edges(table: GroupedTable) -> Array:
+    """Mark, lowest first, the scores that begin a step of a curve: a positive's, and the next above it."""
+    has_positives = np.bincount(table.cells, table.sums[0] != 0, len(table.names[0])) > 0
+    edges: Array = has_positives | np.append(True, has_positives[:-1])
+    return edges
 
 
 def at_or_above(weights: Array) -> Array:

@@ -1,7 +1,8 @@
 """Putting scores in order, exactly.
 
-``sort`` is several times faster than ``argsort``, so doubles become integers of the same order, and a
-sample's position or class rides in their lowest bits.
+``sort`` is several times faster than ``argsort``, so a sample's position or class rides in the lowest bits of
+its score. Without AVX-512 floats sort faster than integers, so the keys are sorted as the floats that their
+bits spell. None is subnormal, which a processor may be set to take for zero.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ import math
 
 import numpy as np
 
-from lodestar.arrays import Array, blocks
+from lodestar.arrays import Array, blocks, run_starts
 
 # Below this many scores, packing them costs more than it saves.
 FEW = 1024
@@ -30,71 +31,84 @@ def exact_scores(values: Array) -> Array:
     return values.astype(np.int64 if high < 2**63 else np.uint64, copy=False)
 
 
-def write_keys(keys: Array, scores: Array, *, signed: bool, scale: float = 1.0) -> None:
-    """Fill ``keys`` with int64 that are ordered as the doubles ``scores * scale`` are."""
-    floats = keys.view(np.float64)
-    if scale != 1:
-        scores = np.multiply(scores, scale, out=floats, dtype=np.float64)
-    np.add(scores, 0.0, out=floats, dtype=np.float64)  # adding zero turns -0.0 into 0.0
-    if signed:
-        flips = keys >> 63
-        flips &= _MAGNITUDE
-        keys ^= flips
+def rough_keys(scores: Array, spare: int, out: Array) -> Array:
+    """Write int64 that never fall as the scores rise, with ``spare`` bits free, and that spell doubles."""
+    np.add(scores, 0.0, out=out.view(np.float64), dtype=np.float64)  # adding zero turns -0.0 into 0.0
+    signs = out >> 63
+    signs &= _MAGNITUDE
+    out ^= signs
+    out >>= 2
+    out += 2**62
+    out &= -1 << spare
+    return out
 
 
-def descending(scores: Array) -> tuple[Array, Array]:
-    """Return the order that puts ``exact_scores`` from highest to lowest, and the scores in that order."""
+def descending(scores: Array) -> tuple[Array, Array | None]:
+    """Return the order that puts ``exact_scores`` from highest to lowest.
+
+    If any are equal, also return the places in that order at which a new score begins.
+    """
     if len(scores) < FEW or scores.dtype.kind != "f":
         order = scores.argsort()[::-1].astype(np.int64)
-        return order, scores.take(order)
+        starts = run_starts(scores.take(order))
+        return order, starts if len(starts) < len(order) else None
     spare, scores = len(scores).bit_length(), np.ascontiguousarray(scores)
-    keys = np.empty(len(scores), dtype=np.int64)
+    keys, is_close = np.empty(len(scores), dtype=np.int64), np.zeros(len(scores) + 1, dtype=bool)
     for rows in blocks(len(scores)):
-        block = keys[rows]
-        write_keys(block, scores[rows], signed=True)
-        block |= (1 << spare) - 1
-        np.invert(block, out=block)
+        block = rough_keys(scores[rows], spare, keys[rows])
+        block ^= _MAGNITUDE >> spare << spare
         block |= np.arange(rows.start, rows.start + len(block))
-    keys.sort()
-    # Fresh memory costs as much as the work done in it, so the keys themselves become the order.
-    ordered, low_bits = np.empty(len(scores), dtype=scores.dtype), (1 << spare) - 1
-    for rows in blocks(len(scores)):
-        scores.take(keys[rows] & low_bits, out=ordered[rows], mode="wrap")
-    # Scores that differ only in the bits given up lie together but in any order: sort those groups again.
-    misplaced = np.flatnonzero(ordered[1:] > ordered[:-1])
-    if len(misplaced):
-        groups = keys[misplaced] >> spare
-        groups = groups[np.append(True, groups[1:] != groups[:-1])] << spare
-        starts, ends = keys.searchsorted(groups), keys.searchsorted(groups | low_bits, "right")
-        sizes = ends - starts
-        places = np.repeat(ends - sizes.cumsum(), sizes) + np.arange(sizes.sum())
-        sources = places[ordered[places].argsort()[::-1]]
-        keys[places], ordered[places] = keys[sources], ordered[sources]
-    keys &= low_bits
-    return keys, ordered
+    keys.view(np.float64).sort()
+    for rows in blocks(len(scores) - 1):
+        np.less(keys[1:][rows] ^ keys[:-1][rows], 1 << spare, out=is_close[1:-1][rows])
+    keys &= (
+        1 << spare
+    ) - 1  # fresh memory costs as much as the work done in it, so the keys become the order
+    # Only neighbours with the same rough key can be equal, or in the wrong order.
+    places = (is_close[1:] | is_close[:-1]).nonzero()[0]
+    close = scores.take(keys.take(places))
+    if (close[1:] > close[:-1]).any():
+        again = (-close).argsort(kind="stable")  # linear on what is nearly sorted
+        keys[places], close = keys[places[again]], close[again]
+    is_close[places[1:]] = close[1:] == close[:-1]
+    return keys, (~is_close[:-1]).nonzero()[0] if is_close.any() else None
+
+
+def pooled(weights: Array, starts: Array | None) -> Array:
+    """Sum weights that are in ``descending`` order by score."""
+    return weights if starts is None else np.add.reduceat(weights, starts)
 
 
 def marked_keys(scores: Array, positive: Array, low: float, high: float) -> Array | None:
     """Return ascending integers, ``2 * rank + is_positive`` for ranks ordered and tied as the scores are.
 
-    The lowest bit has to be freed. Scores that are never negative give up their sign. Others are scaled to
-    below 1 by a power of two, which frees the exponent's top bit and is exact unless it underflows.
-    Returns ``None`` if no bit is free.
+    The lowest bit has to be freed. Scaling the scores to below 1 by a power of two frees the exponent's top
+    bit, and is exact unless it underflows. Returns ``None`` if no bit is free.
     """
-    signed, largest = low < 0, max(high, -low)
-    if (signed and largest == math.inf) or (scores.dtype.kind != "f" and largest > 2**53):
+    largest = max(high, -low)
+    if largest > (2**53 if scores.dtype.kind != "f" else 2**100):
         return None
-    scale = math.ldexp(1, -max(0, math.frexp(largest)[1])) if signed else 1.0
-    keys = np.empty(len(scores), dtype=np.int64)
-    try:
-        with np.errstate(under="raise"):
-            for rows in blocks(len(scores)):
-                block = keys[rows]
-                write_keys(block, scores[rows], signed=signed, scale=scale)
-                block += block
-                block += positive[rows]
-    except FloatingPointError:
-        return None
-    ordered = keys if signed else keys.view(np.uint64)
-    ordered.sort()
-    return ordered
+    is_single = scores.dtype.kind == "f" and scores.itemsize <= 4
+    real, whole = (np.float32, np.int32) if is_single else (np.float64, np.int64)
+    scale, sign = math.ldexp(1, -max(0, math.frexp(largest)[1])), np.iinfo(whole).min
+    keys: Array = np.empty(len(scores), dtype=whole)
+    least_normal = np.finfo(real).tiny.view(whole)
+    for rows in blocks(len(scores)):
+        block, marks = keys[rows], positive[rows]
+        try:
+            with np.errstate(under="raise"):
+                scaled = np.multiply(scores[rows], scale, out=block.view(real), dtype=real)
+        except FloatingPointError:
+            return None
+        if low < 0:  # below zero the order of the bits is reversed, so the mark is too
+            scaled += 0.0
+            signs, marks = block & sign, marks ^ (block < 0)
+        block += block
+        block += least_normal
+        block += marks
+        if low < 0:
+            block |= signs
+    keys.view(real).sort()
+    if low < 0:
+        keys[: keys.view(real).searchsorted(real(0))] ^= ~sign
+    return keys

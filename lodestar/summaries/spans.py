@@ -32,6 +32,11 @@ class Span:
         self.rows, self.groups = rows, groups
         self.weights = None if weights is None else weights[rows]
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether there are neither weights nor groups."""
+        return self.weights is None and self.groups is None
+
     def sum(self, values: Array) -> Any:
         """Return the weighted sum. A zero weight does not hide a NaN."""
         weights = self.weights
@@ -47,7 +52,7 @@ class Span:
 
     def sum_of_squares(self, values: Floats) -> Any:
         """Return the weighted sum of the squares."""
-        if self.weights is None and self.groups is None and values.flags.f_contiguous:
+        if self.is_plain and values.flags.f_contiguous:
             return dot(values, values) if values.ndim == 1 else np.vecdot(values.T, values.T)
         return self.sum(values * values)
 

@@ -15,7 +15,7 @@ from lodestar.inputs.groups import Groups
 from lodestar.inputs.joining import joined
 from lodestar.summaries.class_counts import ClassCounts
 from lodestar.summaries.grouped_table import GroupedTable
-from lodestar.summaries.score_counts import ScoreCounts
+from lodestar.summaries.score_counts import ScoreCounts, run_edges
 from lodestar.uncertainty.bounds import Settings
 from lodestar.uncertainty.sample import Sample, contrast
 
@@ -62,7 +62,7 @@ class Blocks:
 
     @cached_property
     def _apart(self) -> list[Any] | None:
-        return self.summaries and [_condensed(summary) for summary in self.summaries]
+        return self.summaries and list(map(self.sample.metric.condensed, self.summaries))
 
     @cached_property
     def _side_by_side(self) -> Any:
@@ -73,7 +73,8 @@ class Blocks:
         first, second = (
             _ranked(x).placed(own, places.size) for x, own in zip(self.summaries, places, strict=True)
         )
-        return _condensed(first.merged([second]))
+        both = first.merged([second])
+        return both.coarser(run_edges(both)) if _is_of_scores(both) else both
 
     @cached_property
     def _sizes(self) -> Array:
@@ -161,11 +162,6 @@ def _takes_weights(sample: Sample) -> bool:
 
 def _is_of_scores(summary: Any) -> bool:
     return isinstance(summary, GroupedTable) and isinstance(summary.frame, ScoreCounts)
-
-
-def _condensed(summary: Any) -> Any:
-    """Only the order of scores counts in a table, so the negatives between two positives can be one cell."""
-    return summary.with_runs_joined() if _is_of_scores(summary) else summary
 
 
 def _ranked(summary: Any) -> Any:

@@ -36,8 +36,10 @@ def _two_sided(beyond: int, total: int) -> float:
 
 def percentile(sample: Sample, settings: Settings, *, accelerated: bool = False) -> Bounds:
     """Return two quantiles of the resamples' estimates; ``accelerated``, at the levels of Efron's BCa."""
-    rough = sample.sampling in (Sampling.ROUGH, Sampling.MEDIAN)
-    blocks, lacking = _blocks(sample, settings, sample.units if rough else None), 0
+    most = sample.units if sample.sampling in (Sampling.ROUGH, Sampling.MEDIAN) else None
+    if sample.sampling is Sampling.ROUGH and sample.declared:
+        most = MOST_BLOCKS
+    blocks, lacking = _blocks(sample, settings, most), 0
     classes = None if sample.declared else _classes(sample)
 
     def estimates(numbers: Array) -> Any:

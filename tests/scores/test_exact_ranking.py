@@ -39,6 +39,14 @@ POOLS = {
     "both infinities": np.array([-np.inf, -1.0, 0.0, np.inf]),
     "negative": np.array([*around(-1), -1e9]),
     "float32": np.array([*around(0.1, np.float32), *around(0, np.float32), -3e38], np.float32),
+    "float32 probabilities": np.array(
+        [*around(1, np.float32), *around(1e-30, np.float32), 0, -0.0], np.float32
+    ),
+    "float32 logits": np.array(
+        [*around(-3, np.float32), *around(70, np.float32), 0, -0.0, -1e-9], np.float32
+    ),
+    "float32 subnormals": np.array([*around(0, np.float32), 0.5], np.float32),
+    "close to each other": 0.5 + np.arange(4000) * 2.0**-50,
     "float16": np.array([*around(1, np.float16), -65504], np.float16),
     "booleans": np.array([False, True]),
     "uint8": np.array([0, 1, 255], np.uint8),

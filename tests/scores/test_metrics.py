@@ -138,3 +138,14 @@ def test_huge_negatives_that_cancel_leave_the_auc_undefined():
 
 def test_a_trapezoid_keeps_the_gap_between_long_integers():
     assert ls.Auc.trapezoid([2**53, 2**53 + 1], [1, 1]) == 1
+
+
+@pytest.mark.parametrize("doubt", [0.5, 1e-3, 1e-9, 1e-15, 1.0])
+def test_log_loss_keeps_its_digits_on_many_rows_however_sure_the_model_is(doubt):
+    y_true = np.arange(40_003) % 2
+    wrong = doubt * np.random.default_rng(0).random(len(y_true)) ** (doubt < 1)
+    y_proba = np.where(y_true, 1 - wrong, wrong)
+    own = np.where(y_true, y_proba, 1 - y_proba).clip(2.0**-52, 1 - 2.0**-52)
+    assert ls.LogLoss.score(y_true, y_proba) == pytest.approx(
+        -math.fsum(np.log(own)) / len(own), rel=1e-13, abs=0
+    )

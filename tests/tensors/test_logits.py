@@ -122,3 +122,10 @@ def test_tables_of_logits_and_of_probabilities_do_not_add():
 def test_nothing_guesses_that_scores_are_logits():
     with pytest.raises(InputError, match="logits=True"):
         Scorecard.compute([ls.LogLoss.score], [0, 1, 2], np.eye(3) * 4 - 1)
+
+
+def test_saturation_makes_no_ties_on_either_side_of_the_last_rival_that_float64_holds():
+    leads = np.array([-2000, -720, -30, 0, 30, 40, 680, 690, 695, 740, 750, 2000])
+    logits = np.column_stack([leads * 0, leads, leads * 0 - 1])
+    for cut in leads[1:]:
+        assert ls.RocAuc.per_class(1 * (leads >= cut), logits, logits=True)[1] == 1

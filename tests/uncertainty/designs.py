@@ -153,6 +153,8 @@ MARGINS = partial(patients, kind=lambda margins: margins)
 FEW_CELLS = partial(tags, shares=(0.3, 0.1), missed=0.02, invented=0.02, shared=0.975)
 SLOW = {"resamples": 199}
 
+AT_FPR = partial(ls.RecallAtFpr.score, max_fpr=0.05)
+
 DESIGNS = [
     Design("Accuracy", ACCURACY, labels, 30),
     Design("Accuracy", ACCURACY, labels, 400),
@@ -177,6 +179,8 @@ DESIGNS = [
     Design("ROC AUC, 3 classes", AUC, class_scores, 60, {"resamples": 99}, sets=300),
     Design("Average precision, 3% positives", AP, partial(scores, share=0.03), 400, SLOW),
     Design("Average precision, nearly the same scores", AP, close_scores, 400, SLOW),
+    Design("Recall at 5% false positives", AT_FPR, scores, 400),
+    Design("Recall at 1% false positives", partial(AT_FPR, max_fpr=0.01), scores, 2000, sets=500),
     Design("Log loss", ls.LogLoss.score, probabilities, 400),
     Design("Calibration error, calibrated", ECE, probabilities, 400, sets=500, wide=BOUND),
     Design(

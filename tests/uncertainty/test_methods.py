@@ -328,3 +328,17 @@ def test_a_tally_keeps_its_logits_and_its_ignored_label():
     y_true, a, _ = draw(designs.partitions)
     result = Interval.compute(MACRO_F1, ls.ConfusionMatrix.compute(y_true, a, ignore=2))
     assert_agree(result[:3], Interval.compute(MACRO_F1, y_true[y_true < 2], a[y_true < 2], labels=[0, 1])[:3])
+
+
+@pytest.mark.parametrize("max_fpr", [0, 0.001, 0.05, 0.5, 1])
+@pytest.mark.parametrize("decimals", [2, 9])
+def test_pooling_the_scores_far_from_a_limit_changes_no_resample(max_fpr, decimals):
+    rng = np.random.default_rng(0)
+    y_true, weights, codes = rng.random(6000) < 0.3, rng.integers(4, size=6000), np.arange(6000) % 200
+    y_score = rng.normal(y_true).round(decimals)
+    score = partial(ls.RecallAtFpr.score, max_fpr=max_fpr)
+    sample = read_sample(Call.of(score, {}), weights, None, y_true, y_pred=y_score)
+    blocks = Blocks(sample, codes, Settings.checked(0.95, 99, 0, None), rng)
+    factors = blocks.drawn(40)
+    expected = [score(y_true, y_score, sample_weight=weights * own[codes]) for own in factors]
+    np.testing.assert_allclose(blocks.scores(factors)[0], expected, 1e-12)
