@@ -34,6 +34,11 @@ def blocks(length: int, step: int = BLOCK) -> list[slice]:
 
 def extremes(values: Array) -> tuple[float, float]:
     """Return the least and the greatest value, which are NaN if any is."""
+    if values.size > 64 * BLOCK and values.flags.forc:  # the second look at a block finds it in the cache
+        flat = values.ravel("K")
+        return extremes(
+            np.array([extremes(flat[block]) for block in blocks(len(flat), 4 * BLOCK)], flat.dtype)
+        )
     return np.minimum.reduce(values, None).item(), np.maximum.reduce(values, None).item()
 
 

@@ -69,19 +69,22 @@ def _spread(data: Clustered) -> _Spread:
     members[codes] = np.arange(len(codes))
     anchors = dense(matrix.take(members)).values.astype(np.float64, copy=False)
 
-    def offsets() -> Iterator[tuple[slice, Floats]]:
+    def offsets(centres: Floats) -> Iterator[tuple[slice, Floats]]:
         for rows in blocks(len(codes), max(BLOCK // matrix.shape[1], count)):
-            block = anchors.take(codes[rows], axis=0)
+            block = centres.take(codes[rows], axis=0)
             yield rows, np.subtract(dense(matrix.take(rows)).values, block, out=block)
 
     shifts, squares = np.zeros(anchors.shape), np.empty(len(codes))
-    for rows, block in offsets():
+    for rows, block in offsets(anchors):
         if count <= 32:
             shifts += cluster_sums(block.T, codes[rows], count).T
         else:
             shifts += sum_by_index(codes[rows], block.T, count).T
     shifts /= data.sizes[:, None]
-    for rows, block in offsets():
-        block -= shifts.take(codes[rows], axis=0)
-        squares[rows] = np.einsum("ij,ij->i", block, block)
+    # A centroid far from the origin, for its spread, needs both of its parts to keep the spread's digits.
+    is_near = (np.abs(anchors).max(axis=1) <= 100 * np.abs(shifts).max(axis=1)).all()
+    for rows, block in offsets(anchors + shifts if is_near else anchors):
+        if not is_near:
+            block -= shifts.take(codes[rows], axis=0)
+        squares[rows] = np.square(block, out=block).dot(np.ones(block.shape[1]))
     return _Spread(codes, data.sizes, anchors - anchors[0] + shifts, squares)

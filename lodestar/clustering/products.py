@@ -23,4 +23,4 @@ def product(left: Array, right: Array) -> Floats:
 
 def cluster_sums(values: Array, codes: Array, count: int) -> Floats:
     """Sum each row of ``values`` by the cluster of its columns, of which there are few."""
-    return product(values, (codes == np.arange(count)[:, None]).astype(np.float64).T)
+    return product(values, np.eye(count).take(codes, axis=0))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lodestar.arrays import Array
+from lodestar.arrays import Array, extremes
 from lodestar.errors import InputError
 from lodestar.inputs.alignment import check_not_empty, check_rows
 from lodestar.inputs.codes import sorted_codes
@@ -76,7 +76,7 @@ def read_points(features: Any, labels: Any, *, precomputed: bool, batch: bool) -
     check_rows(matrix, clusters)
     if matrix.shape[1:] == (0,):
         raise InputError("features has no columns. Pass at least one feature.", "features")
-    low, high = float(matrix.values.min(initial=0)), float(matrix.values.max(initial=0))
+    low, high = map(float, extremes(matrix.values)) if matrix.values.size else (0.0, 0.0)
     if not math.isfinite(high - low):
         check_finite(matrix)
     if len(matrix.shape) == 1:

@@ -25,7 +25,8 @@ def _deviance(block: Block, power: float) -> Any:
     """Sum the deviance from the ratio of truth to prediction, so a perfect prediction costs exactly 0."""
     ratio, rest = block.true / block.pred, 2 - power
     if power == 1:
-        terms = np.log(ratio + _TINY)
+        terms = ratio + _TINY
+        np.log(terms, out=terms)
         terms *= ratio
         terms -= np.subtract(ratio, 1, out=ratio)
         return 2 * block.sum(np.multiply(terms, block.pred, out=terms))

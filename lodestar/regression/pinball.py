@@ -16,7 +16,9 @@ from lodestar.summaries.residuals import Residuals
 
 
 def _pinball(errors: Floats, alpha: Any) -> Any:
-    return np.maximum(alpha * errors, (alpha - 1) * errors)
+    """Turn errors, in place, into losses."""
+    too_high = (alpha - 1) * errors
+    return np.maximum(np.multiply(errors, alpha, out=errors), too_high, out=errors)
 
 
 def _summed_loss(rows: Residuals, alpha: float | list[float]) -> Any:

@@ -27,13 +27,13 @@ class MeanAbsolutePercentageError(MeanOverRows):
     refusals = ("A true value is zero.",)
 
     def terms(self, errors: Residuals) -> tuple[Any, ...]:
-        if not errors.true.values.all():
+        if (errors.true.values == 0).any():
             errors.true.refuse(
                 errors.true.values == 0,
                 "has {value} at {where}, of which no error is a percentage. "
                 "Use WeightedAbsolutePercentageError.",
             )
-        return (errors.sum(lambda block: np.abs(block.error() / block.true)),)
+        return (errors.sum(_relative_error),)
 
 
 class WeightedAbsolutePercentageError(SummedRegression):
@@ -77,6 +77,12 @@ class RootMeanSquaredLogError(RootOfMean, MeanSquaredLogError):
 
     sklearn_name = "root_mean_squared_log_error"
     title = "the root mean squared log error"
+
+
+def _relative_error(block: Block) -> Any:
+    errors = block.error()
+    errors /= block.true
+    return np.abs(errors, out=errors)
 
 
 def _log_gap(block: Block) -> Any:

@@ -34,18 +34,18 @@ class Block(Span):
             self.pred = pred.astype(_FLOAT)
             self.pred_rest = _low_bits(pred, self.pred)
 
-    def error(self) -> Floats:
+    def error(self, order: Literal["F", "K"] = "K") -> Floats:
         """Return a new array of the truth minus the prediction, with the bits of long integers."""
-        difference: Floats = self.true - self.pred
+        difference: Floats = np.subtract(self.true, self.pred, order=order)
         if self.true_rest is not None:
             difference += self.true_rest
         if self.pred_rest is not None:
             difference -= self.pred_rest
         return difference
 
-    def error_size(self) -> Floats:
+    def error_size(self, order: Literal["F", "K"] = "K") -> Floats:
         """Return a new array of the absolute errors."""
-        errors = self.error()
+        errors = self.error(order)
         return np.abs(errors, out=errors)
 
     def against(self, constant: Any) -> Block:

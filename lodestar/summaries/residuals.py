@@ -82,15 +82,19 @@ class Residuals:
             true, pred = (Column(side.argument, side.values[:, columns]) for side in (self.true, self.pred))
             yield (Residuals if self.samples > 24 else _FewRows)(true, pred, self.weights, None)
 
-    def blocks(self, step: int = SHORT) -> Iterator[Block]:
+    def blocks(self, step: int = BLOCK) -> Iterator[Block]:
         """Yield the rows in pieces that stay in the processor's cache."""
         true, pred = self.true.values, self.pred.values
+        # Until it has freed a large array, glibc gives each span fresh pages, at ten times the cost.
+        np.empty(8 * _LONG)
         if true.ndim == 2:
             # Very few rows at a time would waste each cache line of a column-major matrix.
             least = min(512, 2**18 // true.shape[1]) if true.flags.f_contiguous else 0
             step = len(true) if self._has_few_rows else min(SHORT, max(BLOCK // true.shape[1], least, 1))
             # NumPy copies runs shorter than its buffer. The caller's errstate restores the size.
             np.setbufsize(256)
+        elif pred.ndim == 2:
+            step = SHORT
         elif not (self.weights is None and true.dtype == pred.dtype == np.float64):
             step = min(step, BLOCK)
         return (
@@ -98,7 +102,7 @@ class Residuals:
         )
 
     def reduce(
-        self, measure: Measure, join: Callable[[Any, Any], Any] = operator.add, step: int = SHORT
+        self, measure: Measure, join: Callable[[Any, Any], Any] = operator.add, step: int = BLOCK
     ) -> Any:
         """Measure each block and join the results, which must show any NaN or infinity in the data."""
         whole = self._whole
@@ -130,7 +134,9 @@ class Residuals:
 
     def largest(self) -> Largest:
         """Return the largest absolute error of a row with weight."""
-        return Largest(self._largest_of(Block.error))
+        return Largest(
+            self.reduce(lambda block: block.largest(block.error_size(block.by_column)), np.maximum, _LONG)
+        )
 
     def true_moments(self) -> Moments:
         """Return the moments of the truth."""
