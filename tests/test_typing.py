@@ -7,9 +7,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+import pytest
 from mypy import api
-
-import lodestar
 
 ROOT = Path(__file__).parents[1]
 USES = """
@@ -27,20 +26,23 @@ Recall.score(cm, sample_weight=[1])  # type: ignore[call-overload]
 """
 
 
-def test_the_stub_declares_what_the_package_exports():
-    stub = ast.parse((ROOT / "lodestar" / "__init__.pyi").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("name", ["lodestar", "lodestar.sklearn"])
+def test_the_stub_declares_what_the_package_exports(name):
+    package = import_module(name)
+    stub = ast.parse(Path(package.__file__ + "i").read_text(encoding="utf-8"))
     imports = [node for node in stub.body if isinstance(node, ast.ImportFrom)]
-    declared = {alias.asname: node.module for node in imports for alias in node.names}
-    assert sorted(declared) == lodestar.__all__
+    declared = {alias.asname: node.module for node in imports for alias in node.names if alias.asname}
+    assert sorted(declared) == package.__all__
     assert all(
-        getattr(import_module(home), name) is getattr(lodestar, name) for name, home in declared.items()
+        getattr(import_module(home), name) is getattr(package, name) for name, home in declared.items()
     )
 
 
-def test_a_metric_loads_no_other_family():
-    code = "import sys; from lodestar import F1; print(*sys.modules)"
+@pytest.mark.parametrize("statement", ["from lodestar import F1", "from lodestar.sklearn import f1_score"])
+def test_a_metric_loads_no_other_family(statement):
+    code = f"import sys; {statement}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    families = ["classification", "scores", "regression", "ranking", "clustering", "uncertainty"]
+    families = ["classification", "scores", "regression", "ranking", "clustering", "uncertainty", "saved"]
     assert [name for name in families if f"lodestar.{name}" in loaded] == ["classification"]
 
 

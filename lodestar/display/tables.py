@@ -1,4 +1,4 @@
-"""Labelled tables as HTML for notebooks, as Markdown, and as plain JSON data."""
+"""Labelled tables as text, as Markdown, and as plain JSON data."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import math
 import re
 from collections.abc import Sequence
 from enum import Enum
-from html import escape
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,11 +13,6 @@ import numpy as np
 from lodestar.arrays import Array, Floats
 
 _MOST_SHOWN = 20
-# No colour of text or background is set and the shade is translucent, so any theme shows through.
-_CELL = "padding:0.25em 0.7em;text-align:right;font-variant-numeric:tabular-nums;white-space:nowrap"
-_TEXT = "padding:0.25em 0.7em;text-align:left"
-_NOTE = "caption-side:bottom;color:inherit;opacity:0.75"
-_RULE = "border-top:1px solid rgba(128,128,128,0.6)"
 
 
 class Table(NamedTuple):
@@ -47,6 +41,12 @@ class Table(NamedTuple):
         laid_out = ["  ".join(map(format, line, forms)).rstrip() for line in lines]
         return "\n".join(laid_out + [self.note] * bool(self.note))
 
+    def to_html(self) -> str:
+        """Write a table for a notebook."""
+        from lodestar.display.notebook import html_table  # most programs show none, and need not load html
+
+        return html_table(self)
+
     def to_markdown(self) -> str:
         """Write a pipe table, in which no text is taken for markup."""
         lines = [list(map(_literal, self.header))] + [
@@ -58,37 +58,6 @@ class Table(NamedTuple):
         lines.insert(1, [":--" if self._is_text(column) else "--:" for column in range(len(self.header))])
         note = f"\n{_literal(self.note)}\n" if self.note else ""
         return "".join(f"| {' | '.join(line)} |\n" for line in lines) + note
-
-    def to_html(self) -> str:
-        """Write a table that is legible on light and dark backgrounds."""
-        shades = np.zeros((len(self.rows), len(self.header) - 1)) if self.shades is None else self.shades
-        styles = [_TEXT if column in (self.texts or ()) else _CELL for column in range(len(self.header))]
-        head = "".join(
-            f'<th scope="col" style="{style}">{escape(name)}</th>'
-            for name, style in zip(self.header, styles, strict=True)
-        )
-        body = "".join(
-            _html_row(row, styles, shade) for row, shade in zip(self.rows, shades.tolist(), strict=True)
-        )
-        foot = "".join(_html_row(row, styles, [0] * (len(row) - 1)) for row in self.summaries)
-        note = f'<caption style="{_NOTE}">{escape(self.note)}</caption>' if self.note else ""
-        # The two classes keep MathJax from reading dollar signs in labels as formulas.
-        return (
-            '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">'
-            f'<table style="border-collapse:collapse;color:inherit">{note}<thead><tr>{head}</tr></thead>'
-            f'<tbody style="{_RULE}">{body}</tbody>'
-            + (f'<tbody style="{_RULE}">{foot}</tbody>' if foot else "")
-            + "</table></div>"
-        )
-
-
-def _html_row(row: Sequence[str], styles: Sequence[str], shades: Sequence[float]) -> str:
-    cells = (
-        f'<td style="{style}{f";background:rgba(0,114,178,{0.55 * shade:.2f})" if shade > 0 else ""}">'
-        f"{escape(text)}</td>"
-        for text, style, shade in zip(row[1:], styles[1:], shades, strict=True)
-    )
-    return f'<tr><th scope="row" style="{styles[0]}">{escape(row[0])}</th>{"".join(cells)}</tr>'
 
 
 def _literal(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from decimal import Decimal
 from numbers import Number
 from typing import Any
 
@@ -76,11 +75,12 @@ def _checked_names(column: Column, names: list[Any], fractions: bool) -> list[An
 
 
 def is_fraction(name: Any) -> bool:
+    """Recognise a number that is not whole."""
     if isinstance(name, int | str | np.timedelta64) or not isinstance(name, Number):
         return False
-    if isinstance(name, Decimal):  # whose remainder is an error past 28 digits
-        return not name.is_finite() or name != name.to_integral_value()
     value: Any = name
+    if hasattr(value, "to_integral_value"):  # a Decimal, whose remainder is an error past 28 digits
+        return not value.is_finite() or value != value.to_integral_value()
     return isinstance(value, complex) or abs(value) == float("inf") or bool(value % 1 != 0)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from lodestar.arrays import BLOCK, Array, Floats, blocks, distinct, sum_by_index
+from lodestar.arrays import BLOCK, Array, Floats, blocks, sum_by_index
 from lodestar.errors import InputError
 from lodestar.inputs.codes import Codes, names_in, sorted_codes, span
 from lodestar.inputs.column import Column
@@ -19,7 +19,6 @@ from lodestar.inputs.names import (
     agreed_scale,
     as_names,
     check_one_kind,
-    check_same_kind,
     positions,
     preview,
     same_names,
@@ -40,7 +39,7 @@ from lodestar.summaries.pairs import (
     merge_cells,
     table_cells,
 )
-from lodestar.summaries.saved import Saved, names_field, require
+from lodestar.summaries.summary import names_field
 
 # A product with ones sums a small table in a third of the time of sum.
 _ONES = np.ones(DENSE)
@@ -275,24 +274,6 @@ class ClassCounts:
         names = {"labels": self.names, "view": self.view, "scale": self.scale}
         names |= {} if self.ignored is None else {"ignore": self.ignored}
         return {key: names_field(value) for key, value in names.items()} | self.cells.fields()
-
-    @staticmethod
-    def restored(saved: Saved) -> ClassCounts:
-        """Rebuild saved counts."""
-        names = saved.names("labels", ordered=True)
-        cells = Cells.restored(saved, names, names)
-        view, scale = saved.optional_names("view"), saved.optional_names("scale")
-        require(view is None or len(view), "its view is empty")
-        ignored = saved.names("ignore") if saved.has("ignore") else None
-        if ignored is not None:
-            require(len(ignored) == 1, "it does not ignore one label")
-            require(positions(ignored, names)[0] not in cells.rows, "it counts samples that it ignores")
-        for labels in (view, scale, ignored):
-            if labels is not None and len(labels):
-                check_same_kind(names[0], labels[0], "labels", "the view or scale")
-        used = distinct(np.concatenate([cells.rows, cells.columns]))
-        require(cells.counts.dtype.kind == "f" or len(used) == len(names), "a label has no sample")
-        return ClassCounts(names, cells, view, scale, ignored)
 
 
 def check_same_view(ours: Array | None, theirs: Array | None) -> None:

@@ -11,10 +11,9 @@ import numpy as np
 from lodestar.errors import InputError
 from lodestar.inputs.names import as_names, in_order, preview
 from lodestar.inputs.regression import overflow
-from lodestar.summaries.moments import Moments
 from lodestar.summaries.residuals import Residuals, all_finite
-from lodestar.summaries.saved import Names, Saved, require
-from lodestar.summaries.sums import Largest, Sums, changed
+from lodestar.summaries.summary import Names
+from lodestar.summaries.sums import Sums, changed
 
 
 class OutputSums(Sums):
@@ -109,42 +108,3 @@ class ErrorTotals(OutputSums):
             "true_moments": np.array(self.true_moments()),
             "error_moments": np.array(self.error_moments()),
         }
-
-    @staticmethod
-    def restored(saved: Saved) -> ErrorTotals:
-        """Rebuild saved sums."""
-        named = saved.has("outputs")
-        names = saved.names("outputs", mixed=True).tolist() if named else saved.option("outputs", None)
-        samples = int(saved.integers("samples", 1, least=1)[0])
-        total, negative = float(saved.floats("total", 1)[0]), float(saved.floats("negative", 1)[0])
-        squared = saved.floats("squared", len(names) if named else None)
-        width = len(squared)
-        require(width > named, "it has too few outputs")
-        absolute, largest = (saved.floats(name, width) for name in ("absolute", "largest"))
-        moments = (
-            Moments(*saved.floats(name, 4 * width).reshape(4, width))
-            for name in ("true_moments", "error_moments")
-        )
-        totals = ErrorTotals((squared, absolute, Largest(largest), *moments), samples, total, negative, names)
-        require(negative >= 0 and total >= -negative * (1 + 1e-6), "its weights do not add up")
-        require((largest >= 0).all(), "its largest error is negative")
-        require(negative or totals._is_possible(), "its sums contradict each other")
-        return totals
-
-    def _is_possible(self) -> bool:
-        """Test what holds between sums under weights that are not negative, up to rounding and underflow."""
-        total, (squared, absolute, (largest,), truth, error) = self.total, self.terms
-        if not total:
-            return not np.any([squared, absolute, largest, *truth[2:], *error[2:]])
-        slack = 1e-300 * max(total, 1.0)
-        from_moments = error.spread(total) + error.mean(total) * (error.mean(total) * total)
-        at_most = [
-            (0, absolute),
-            (absolute, largest * total),
-            (absolute * (absolute / total), squared),
-            (squared, largest * absolute),
-            (squared, from_moments),
-            (from_moments, squared),
-            *((x.first * (x.first / total), x.second) for x in (truth, error)),
-        ]
-        return all((low <= high * (1 + 1e-6) + slack).all() for low, high in at_most)

@@ -16,7 +16,7 @@ from lodestar.inputs.names import check_one_kind, same_names, union
 from lodestar.summaries.class_counts import check_same_view
 from lodestar.summaries.mistakes import Mistakes
 from lodestar.summaries.outcomes import Outcomes
-from lodestar.summaries.saved import Saved, names_field, require
+from lodestar.summaries.summary import names_field
 from lodestar.summaries.sums import scattered
 
 
@@ -176,39 +176,6 @@ class MatrixCounts:
             "per_row": self.per_row,
             "row_weights": self.weights,
         }
-
-    @staticmethod
-    def restored(saved: Saved) -> MatrixCounts:
-        """Rebuild saved counts."""
-        naming = saved.option("naming", "position", "header", "tag", "view")
-        labels = saved.names("labels", ordered=naming == "tag", mixed=naming == "header")
-        require(len(labels) or naming == "tag", "it has no labels")
-        require(
-            naming != "position" or same_names(labels, np.arange(len(labels))),
-            "its positions are not 0, 1, ...",
-        )
-        weighted, samplewise = saved.option("weighted", True, False), saved.option("samplewise", True, False)
-        total = saved.weights("total", weighted, 1)[0]
-        per_label = saved.weights("per_label", weighted, 4 * len(labels)).reshape(4, -1)
-        weights = saved.weights("row_weights", weighted)
-        per_row = saved.integers("per_row", 3 * len(weights), below=len(labels) + 1).reshape(3, -1)
-        require((per_row.sum(axis=0) <= len(labels)).all(), "a row has more outcomes than labels")
-        require(
-            weighted or (total and ((weights == 1) if samplewise else weights).all()), "a row has no sample"
-        )
-        require(
-            samplewise or np.array_equal(join_rows(per_row, weights)[0], per_row),
-            "its rows repeat or are unsorted",
-        )
-        # Sums of weights in different orders agree only to rounding.
-        slack = 1e-6 * (np.abs(weights).sum() + np.abs(per_label).sum()) if weighted else 0
-        gaps = [
-            weights.sum() - total,
-            per_label.sum(axis=0) - total,
-            per_label[1:].sum(axis=1) - per_row @ weights,
-        ]
-        require(all((np.abs(gap) <= slack).all() for gap in gaps), "its counts do not add up")
-        return MatrixCounts(labels, naming, np.asarray(float(total)), per_label, per_row, weights, samplewise)
 
 
 def row_kinds(per_row: Array) -> tuple[Array, Array]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lodestar.arrays import Array, distinct, sum_by_index
+from lodestar.arrays import Array, sum_by_index
 from lodestar.inputs.codes import own_codes, sorted_codes
 from lodestar.inputs.column import Column
 from lodestar.inputs.groups import Groups
@@ -23,7 +23,7 @@ from lodestar.summaries.pairs import (
     fits_table,
     merge_cells,
 )
-from lodestar.summaries.saved import Saved, names_field, require
+from lodestar.summaries.summary import names_field
 
 
 class Overlaps(NamedTuple):
@@ -116,16 +116,6 @@ class ClusterCounts:
         """Return everything held."""
         names = {"row_labels": self.cells.row_names, "column_labels": self.cells.column_names}
         return {key: names_field(value) for key, value in names.items()} | self.cells.fields()
-
-    @staticmethod
-    def restored(saved: Saved) -> ClusterCounts:
-        """Rebuild saved counts."""
-        rows, columns = saved.names("row_labels", ordered=True), saved.names("column_labels", ordered=True)
-        cells = Cells.restored(saved, rows, columns)
-        require(cells.counts.dtype.kind == "i", "it is weighted")
-        for names, places in ((rows, cells.rows), (columns, cells.columns)):
-            require(len(distinct(places)) == len(names), "a label has no sample")
-        return ClusterCounts(cells)
 
 
 def count_overlaps(true: Column, pred: Column) -> Overlaps:

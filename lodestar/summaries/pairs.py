@@ -15,7 +15,6 @@ from lodestar.inputs.groups import Groups
 from lodestar.inputs.names import union
 from lodestar.inputs.weights import Weights, weights_at
 from lodestar.summaries.grouped_table import Contents, Frame, GroupedTable
-from lodestar.summaries.saved import Saved, require
 
 # The most labels a side for which pairs are counted in a dense table, of 8 MB.
 DENSE = 1024
@@ -54,19 +53,6 @@ class Cells:
         if counts.ndim > 1:
             return Cells(row_names, column_names, rows, columns, counts, occurs)
         return _of_used_names(row_names, column_names, rows, columns, counts)
-
-    @staticmethod
-    def restored(saved: Saved, row_names: Array, column_names: Array) -> Cells:
-        """Rebuild saved cells."""
-        rows = saved.integers("rows", below=len(row_names))
-        columns = saved.integers("columns", len(rows), below=len(column_names))
-        counts = saved.weights("counts", saved.option("weighted", True, False), len(rows))
-        require(len(row_names) and len(column_names), "it has no labels")
-        require(
-            (np.diff(rows * len(column_names) + columns) > 0).all(), "its cells repeat or are out of order"
-        )
-        require(counts.all(), "it stores an empty cell")
-        return Cells(row_names, column_names, rows, columns, counts)
 
 
 def merge_cells(tables: Sequence[Cells]) -> Cells:

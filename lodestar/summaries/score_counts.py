@@ -14,12 +14,12 @@ from lodestar.inputs.column import Column
 from lodestar.inputs.groups import Groups
 from lodestar.inputs.labels import positive_label
 from lodestar.inputs.logits import probabilities
-from lodestar.inputs.names import as_names, check_same_kind, plain, same_names, union
+from lodestar.inputs.names import as_names, plain, same_names, union
 from lodestar.inputs.scores import Scored
 from lodestar.inputs.weights import Weights, no_weight
 from lodestar.summaries.grouped_table import Contents, GroupedTable
-from lodestar.summaries.saved import Saved, names_field, require
 from lodestar.summaries.score_order import descending, exact_scores, pooled
+from lodestar.summaries.summary import names_field
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -128,29 +128,6 @@ class ScoreCounts:
             "positives": self.positives,
             "negatives": self.negatives,
         } | ({"logits": True} if self.logits else {})
-
-    @staticmethod
-    def restored(saved: Saved) -> ScoreCounts:
-        """Rebuild saved counts."""
-        classes, named = saved.names("labels", ordered=True), saved.names("pos_label").tolist()
-        require(len(classes) and len(named) == 1, "it needs labels, and one pos_label")
-        check_same_kind(classes[0], named[0], "labels", "pos_label")
-        if saved.option("integers", True, False):
-            scores = exact_scores(saved.integers("scores", least=-(2**63), below=2**64))
-        else:
-            scores = saved.floats("scores", infinite=True) + 0.0
-        weighted = saved.option("weighted", True, False)
-        logits = saved.has("logits") and saved.option("logits", True)
-        positives = saved.weights("positives", weighted, len(scores))
-        negatives = saved.weights("negatives", weighted, len(scores))
-        require((scores[1:] < scores[:-1]).all(), "its scores repeat or are out of order")
-        require(np.logical_or(positives, negatives).all(), "it stores an empty row")
-        require(weighted or len(scores), "it has no sample")
-        require(np.isfinite(np.abs(positives).sum() + np.abs(negatives).sum()), "its weights are too large")
-        has_positive = named[0] in classes.tolist()
-        require(has_positive or not positives.any(), "it has positives, but pos_label is not a label")
-        require(len(classes) > has_positive or not negatives.any(), "it has negatives, but no label for them")
-        return ScoreCounts(classes, named[0], scores, positives, negatives, logits=logits)
 
 
 def _in_one_type(parts: list[Array]) -> list[Array]:

@@ -44,6 +44,17 @@ class Grouped(Summary, Protocol):
         """Return a stack of resamples: layer ``r`` holds group ``g`` ``factors[r, g]`` times."""
 
 
+class Names(tuple[Any, ...]):
+    """Marks a field as labels, which are saved with their types."""
+
+    __slots__ = ()
+
+
+def names_field(names: Array | None) -> Names | None:
+    """Return optional labels as a field."""
+    return None if names is None else Names(names.tolist())
+
+
 Part = TypeVar("Part", bound=Summary)
 
 

@@ -56,7 +56,6 @@ class ConfusionMatrix(Tally[ClassCounts]):
     """How much weight each true class (a row) sent to each predicted class (a column)."""
 
     __slots__ = ()
-    _restored = staticmethod(ClassCounts.restored)
 
     @classmethod
     @refuses(*_REFUSALS)

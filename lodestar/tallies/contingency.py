@@ -20,7 +20,6 @@ class ContingencyTable(Tally[ClusterCounts]):
     """How many samples of each class (a row) fell into each cluster (a column)."""
 
     __slots__ = ()
-    _restored = staticmethod(ClusterCounts.restored)
 
     @classmethod
     @refuses(*CLUSTERS)

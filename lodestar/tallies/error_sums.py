@@ -17,7 +17,6 @@ class ErrorSums(Tally[ErrorTotals]):
 
     __slots__ = ()
     _gives = "; an ErrorSums gives only MSE, RMSE, MAE, MASE, max error, R2 and explained variance"
-    _restored = staticmethod(ErrorTotals.restored)
 
     @classmethod
     @refuses(OVERFLOW, *NUMBERS)

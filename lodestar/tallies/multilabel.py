@@ -13,7 +13,6 @@ from lodestar.inputs.refusals import LABELS, MARKS, refuses
 from lodestar.options import flag
 from lodestar.summaries.class_counts import ClassCounts
 from lodestar.summaries.matrix_counts import MatrixCounts
-from lodestar.summaries.saved import Saved
 from lodestar.tallies.confusion import summary_of
 from lodestar.tallies.dispatch import count_groups, summarize
 from lodestar.tallies.tally import Tally
@@ -77,10 +76,6 @@ class MultilabelConfusionMatrix(Tally[ClassCounts | MatrixCounts]):
         return cls._of_groups(
             count_groups(_counter(labels, None, samplewise), y_true, y_pred, sample_weight, groups)
         )
-
-    @staticmethod
-    def _restored(saved: Saved) -> ClassCounts | MatrixCounts:
-        return MatrixCounts.restored(saved) if saved.has("naming") else ClassCounts.restored(saved)
 
     @property
     def labels(self) -> tuple[Label, ...]:

@@ -20,7 +20,6 @@ class ScoreTable(Tally[ScoreCounts]):
     """The positive and the negative weight at each distinct score, from the highest score to the lowest."""
 
     __slots__ = ()
-    _restored = staticmethod(ScoreCounts.restored)
 
     @classmethod
     @refuses(*ONE_CLASS_SCORES)

@@ -8,7 +8,6 @@ import numpy as np
 
 from lodestar.errors import InputError
 from lodestar.inputs.weights import no_weight
-from lodestar.summaries.saved import Saved, load, save
 from lodestar.summaries.summary import Summary, extended
 
 
@@ -113,6 +112,8 @@ class Tally(Generic[State]):
         :returns: text that :meth:`from_json` turns into an equal tally.
         :raises InputError: if a label would not open equal, or a sum has overflowed.
         """
+        from lodestar.saved.document import save  # most programs save nothing, and need not load json
+
         return save(type(self).__name__, self._fields())
 
     @classmethod
@@ -123,12 +124,9 @@ class Tally(Generic[State]):
         :returns: a tally equal to the one that was saved.
         :raises InputError: if the text is damaged, inconsistent, of another kind or of a newer format.
         """
-        return cls._of(load(cls.__name__, text, cls._restored))
+        from lodestar.saved.document import load
 
-    @staticmethod
-    def _restored(saved: Saved) -> State:
-        """Rebuild the counts from their fields, checking all that the counting guarantees."""
-        raise NotImplementedError
+        return cls._of(load(cls.__name__, text))
 
     @classmethod
     def _of_groups(cls, counted: Any) -> dict[Any, Self]:

@@ -1,0 +1,1 @@
+"""Tallies as JSON: writing them, and reading them without trusting them."""
