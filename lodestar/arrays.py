@@ -84,15 +84,20 @@ def sort_order(keys: Array) -> Array:
 
 
 def sum_by_key(keys: Array, weights: Array | None) -> tuple[Array, Array]:
-    """Return the distinct non-negative integer keys in order, and the weight (or count) of each."""
+    """Return the distinct non-negative integer keys in order, and the weight (or count) of each.
+
+    The leading axes of the weights are free.
+    """
     if weights is None:
         keys = np.sort(keys)
         starts = run_starts(keys)
         return keys[starts], np.diff(starts, append=len(keys))
     order = sort_order(keys)
-    keys = keys[order]
+    keys, weights = keys.take(order), weights.take(order, axis=-1)
     starts = run_starts(keys)
-    return keys[starts], np.add.reduceat(weights[order], starts)
+    return (
+        (keys, weights) if len(starts) == len(keys) else (keys[starts], np.add.reduceat(weights, starts, -1))
+    )
 
 
 def sum_by_index(index: Array, weights: Array, size: int) -> Floats:

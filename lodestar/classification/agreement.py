@@ -125,7 +125,7 @@ class CohenKappa(MatrixMetric):
 
     def value(self, summary: ClassCounts) -> Any:
         if self.weighting is KappaWeighting.NONE:
-            observed, by_chance = _disagreements(summary.counted())
+            observed, by_chance = _disagreements(summary.judged())
         else:
             power = 1 if self.weighting is KappaWeighting.LINEAR else 2
             observed, by_chance = _graded_disagreements(*self.on_scale(summary), power)

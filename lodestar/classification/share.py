@@ -8,7 +8,8 @@ from typing import Any, overload
 from lodestar.arrays import Data
 from lodestar.classification.base import LabelMetric, LabelTally
 from lodestar.counters.labels import Labelled
-from lodestar.declarations.metric import FROM_ZERO, Sampling
+from lodestar.declarations.metric import Sampling
+from lodestar.declarations.row_mean import RowMean
 from lodestar.inputs.matrices import LabelMatrices
 from lodestar.inputs.targets import LabelVectors
 from lodestar.options import flag
@@ -28,7 +29,7 @@ class CountsMistakes(LabelMetric):
         return mistakes or super().count_whole(samples)
 
 
-class ShareOfSamples(CountsMistakes):
+class ShareOfSamples(RowMean, CountsMistakes):
     """The share of samples that are entirely right, or of the others."""
 
     by_row, by_label = True, False
@@ -44,15 +45,6 @@ class ShareOfSamples(CountsMistakes):
         """Return the part and the whole."""
         samples = summary.sample_mistakes()
         return self.part(samples), samples.total
-
-    def value(self, summary: Any) -> Any:
-        """Return the share, or the part alone."""
-        part, total = self.ratio(summary)
-        return part / total if self.normalize else part
-
-    def limits(self) -> tuple[float, float]:
-        """Leave a weight without an upper bound."""
-        return self.bounds if self.normalize else FROM_ZERO
 
     def sampling(self, summary: Any) -> Sampling:
         """Tell a share from a total."""

@@ -154,7 +154,7 @@ class AdjustedMutualInformation(OverMeanEntropy):
     sklearn_name = "adjusted_mutual_info_score"
     title = "AMI"
     bounds = UP_TO_ONE
-    returns = "1 for the same partition, about 0 for chance, and less for worse"
+    returns = "1 for the same clustering, about 0 for chance, and less for worse"
 
     def formula(self, overlaps: Overlaps) -> Any:
         if overlaps.counts.ndim > 1:  # chance depends on each table's own margins

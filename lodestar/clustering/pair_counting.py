@@ -33,7 +33,7 @@ class AdjustedRand(Agreement):
     sklearn_name = "adjusted_rand_score"
     title = "the adjusted Rand index"
     bounds = (-0.5, 1.0)
-    returns = "1 for the same partition, about 0 for chance, and less for worse"
+    returns = "1 for the same clustering, about 0 for chance, and less for worse"
 
     def formula(self, overlaps: Overlaps) -> Any:
         """Return Cohen's kappa of the pairs."""

@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from lodestar.errors import InputError
 from lodestar.inputs.groups import GroupKeys
-from lodestar.inputs.weights import no_weight
+from lodestar.inputs.weights import check_total
 from lodestar.summaries.separate import Separate
 from lodestar.summaries.sums import Sums
 
@@ -70,7 +68,6 @@ def checked_whole(counted: Counted | None) -> Counted:
     """Refuse the sum of all batches where one pass would have refused the data."""
     if counted is None:
         raise InputError("y_true is empty. Pass at least one sample.", "y_true")
-    total = counted.sizes.total
-    if not (total if counted.keys is None else total.sum()):
-        raise no_weight(cancelled=bool(np.any(counted.sizes.negative)))
+    if type(counted.sizes.total) is not int:  # a number of samples is never at fault
+        check_total(counted.sizes.whole().weights if counted.keys else counted.sizes.weights)
     return counted

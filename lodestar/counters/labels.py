@@ -16,7 +16,7 @@ from lodestar.inputs.matrices import LabelMatrices
 from lodestar.inputs.targets import LabelVectors, in_rows, read_targets
 from lodestar.inputs.weights import Weights
 from lodestar.options import whole_number
-from lodestar.summaries.class_counts import count_classes, count_grouped_classes
+from lodestar.summaries.class_counting import count_classes, count_grouped_classes
 from lodestar.summaries.marks import count_grouped_matrices, count_matrices
 
 

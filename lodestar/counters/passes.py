@@ -14,11 +14,11 @@ from lodestar.counters.counter import Counter
 from lodestar.counters.labels import LabelCounter
 from lodestar.errors import InputError
 from lodestar.inputs.alignment import check_rows
-from lodestar.inputs.cells import without_ignored
 from lodestar.inputs.column import Column
-from lodestar.inputs.containers import unwrap
+from lodestar.inputs.containers import needs_all_rows, unwrap
 from lodestar.inputs.dask_partitions import is_partitioned, reduce_partitions
 from lodestar.inputs.groups import Groups, read_groups
+from lodestar.inputs.tensors import without_ignored
 from lodestar.inputs.weights import weights_at
 from lodestar.summaries.guards import SameClasses
 from lodestar.summaries.kept_rows import KeptRows
@@ -63,7 +63,7 @@ def count(
 def _settled(work: Work, data: dict[str, Any]) -> Work:
     """Return work that each partition can do alone."""
     if any(counter.keeps_rows for counter, _ in work.jobs):
-        raise _needs_all_rows()
+        raise needs_all_rows("y_true")
     true = data["y_true"]
 
     @cache
@@ -84,16 +84,8 @@ def _count_partition(work: Work, /, **data: Any) -> Counted | None:
     counted = _count_in_memory(work, data, batch=True)
     for summary in counted.summaries if counted else ():
         if isinstance(next(summary.each()) if type(summary) is Separate else summary, KeptRows):
-            raise _needs_all_rows()
+            raise needs_all_rows("y_true")
     return counted
-
-
-def _needs_all_rows() -> InputError:
-    return InputError(
-        "y_true is a Dask collection, and this call cannot be counted one partition at a time. "
-        "If the data fit in memory, pass y_true.compute().",
-        "y_true",
-    )
 
 
 def _add(parts: Sequence[Counted | None]) -> Counted | None:

@@ -14,7 +14,8 @@ from lodestar.inputs.dask_partitions import is_partitioned
 from lodestar.inputs.groups import Groups
 from lodestar.inputs.labels import has_positive_by_convention, positive_label
 from lodestar.inputs.names import plain, union
-from lodestar.inputs.scores import GREATER, Scored, read_scores
+from lodestar.inputs.scored import GREATER, Scored
+from lodestar.inputs.scores import read_scores
 from lodestar.options import flag
 from lodestar.summaries.score_counts import ScoreCounts, count_grouped_scores, count_scores
 
@@ -54,13 +55,13 @@ class ScoreCounter(Counter):
     def count(self, samples: Scored, groups: Groups | None) -> Any:
         """Count a table of scores."""
         scored = self.one_class(samples)
-        frame = self.classes_of(scored)
+        template = self.classes_of(scored)
         if samples.score.values.ndim == 2:
-            frame.classes = union([frame.classes])[0]
+            template.classes = union([template.classes])[0]
         if groups is not None:
-            return count_grouped_scores(scored, groups, frame)
+            return count_grouped_scores(scored, groups, template)
         counts = count_scores(scored)
-        counts.classes, counts.named = frame.classes, frame.named
+        counts.classes, counts.named = template.classes, template.named
         return counts
 
     def classes_of(self, samples: Scored) -> ScoreCounts:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from numbers import Real
 from typing import Any, NamedTuple, TypeVar
 
 from lodestar.declarations.metric import Metric
 from lodestar.errors import InputError
+from lodestar.inputs.names import plain
 from lodestar.inputs.refusals import parameters_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -54,6 +56,18 @@ class Call(NamedTuple):
                 argument,
             )
         return Call(metric, options)
+
+    def number(self, y_true: Any, y_pred: Any, weights: Any, argument: str) -> float:
+        """Call a user's function, which must return one number."""
+        options = self.options if weights is None else self.options | {"sample_weight": weights}
+        value = plain(self.function(y_true, y_pred, **options))
+        if not isinstance(value, Real):
+            raise InputError(
+                f"The metric returned a {type(value).__name__}, not one number. Pass a score method, such as "
+                "F1.score, or a function that picks one number from the result.",
+                argument,
+            )
+        return float(value)
 
     def takes(self, keyword: str) -> bool:
         """Tell whether a declared function has a keyword."""

@@ -9,7 +9,7 @@ from lodestar.summaries.sums import Sums, per_layer
 
 
 class RowMean(Metric):
-    """A subclass counts ``Sums`` whose first term is the sum of those values.
+    """Unless it gives ``ratio``, a subclass counts ``Sums`` whose first term is the sum of those values.
 
     :param normalize: whether to return the mean; otherwise the sum.
     """

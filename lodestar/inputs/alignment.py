@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 from lodestar.errors import InputError
 from lodestar.inputs.column import Column
 from lodestar.inputs.headers import common_form, is_default, misplaced
+from lodestar.inputs.names import repeated
 
 
 def check_rows(first: Column, second: Column) -> None:
@@ -115,6 +115,6 @@ def is_reordered(ours: list[Any], theirs: list[Any]) -> bool:
 
 def _distinct_header(column: Column) -> list[Any] | None:
     if column.header is not None and len(set(column.header)) < len(column.header):
-        name = Counter(column.header).most_common(1)[0][0]
+        name = repeated(column.header)
         raise InputError(f"{column.argument} has two columns named {name!r}. Rename one.", column.argument)
     return column.header

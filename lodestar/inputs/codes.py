@@ -23,7 +23,7 @@ class Codes(NamedTuple):
     names: Array
 
 
-def span(values: Array) -> range | None:
+def whole_range(values: Array) -> range | None:
     """Return a range that holds all these values, if they are whole numbers of moderate size."""
     kind = values.dtype.kind
     if kind == "b":
@@ -50,7 +50,7 @@ def own_codes(column: Column, most: int) -> Codes | None:
     """Return the column as it stands if it already is codes, for ``most`` names or fewer."""
     if column.names is not None:
         return Codes(column.values, 0, column.names) if len(column.names) <= most else None
-    labels = span(column.values)
+    labels = whole_range(column.values)
     if labels is None or len(labels) > most:
         return None
     return Codes(column.values, labels.start, names_in(labels, column.values.dtype))

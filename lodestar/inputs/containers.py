@@ -357,7 +357,12 @@ def _sparse(values: Any, entries: Entries, argument: str) -> Column:
 
 
 def _from_dask(data: Any, argument: str) -> Column:
-    raise InputError(
+    raise needs_all_rows(argument)
+
+
+def needs_all_rows(argument: str) -> InputError:
+    """Return the error for Dask collections that cannot be counted where they live."""
+    return InputError(
         f"{argument} is a Dask collection, and this call cannot be counted one partition at a time. "
         f"If the data fit in memory, pass {argument}.compute().",
         argument,

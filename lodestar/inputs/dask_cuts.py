@@ -54,13 +54,14 @@ def cut_alike(names: list[str], pieces: list[list[Any]], lengths: list[tuple[int
             raise InputError(f"{name} has {ends[-1]} samples, but {names[0]} has {total}.", name)
     if not total:
         return [source[:1] for source in pieces]
-    spans = list(pairwise(sorted(set(chain.from_iterable(bounds)))))
+    stretches = list(pairwise(sorted(set(chain.from_iterable(bounds)))))
     return [
-        [_span(source, ends, *span) for span in spans] for source, ends in zip(pieces, bounds, strict=True)
+        [_piece_between(source, ends, *stretch) for stretch in stretches]
+        for source, ends in zip(pieces, bounds, strict=True)
     ]
 
 
-def _span(pieces: list[Any], bounds: list[int], start: int, stop: int) -> Any:
+def _piece_between(pieces: list[Any], bounds: list[int], start: int, stop: int) -> Any:
     at = bisect_right(bounds, start) - 1
     if (start, stop) == (bounds[at], bounds[at + 1]):
         return pieces[at]

@@ -62,7 +62,7 @@ def reduce_partitions(
     plan = joint_plan(list(frames.values())) if frames else None
     names = {place: name for place, (name, _) in (frames | arrays).items()}
     histories = Histories(list(names.values()), plan, [array for _, array in arrays.values()])
-    counter = _Counter(count, layout, names, by_index=histories.need_the_index())
+    task = _Task(count, layout, names, by_index=histories.need_the_index())
 
     # All Series and frames come from one plan, so they are one source. Each array is another.
     sources = list(arrays.values())
@@ -73,13 +73,13 @@ def reduce_partitions(
     if None in lengths and len(set(map(len, pieces))) == 1:
         # Measuring costs a pass over the data, and as many partitions usually means the same partitions.
         try:
-            return _reduced(counter, add, pieces)
+            return _reduced(task, add, pieces)
         except _UnevenError:
             pass
     lengths = measured(pieces, lengths)
     if len(set(lengths)) > 1:
         histories.check_free_of_cuts()
-    return _reduced(counter, add, cut_alike([name for name, _ in sources], pieces, lengths))
+    return _reduced(task, add, cut_alike([name for name, _ in sources], pieces, lengths))
 
 
 def _layout(name: str, value: Any, found: list[tuple[str, Any]]) -> Any:
@@ -118,7 +118,7 @@ class _UnevenError(Exception):
     """The sources are not cut at the same rows."""
 
 
-class _Counter:
+class _Task:
     """Counts one partition of each collection."""
 
     def __init__(
@@ -126,7 +126,7 @@ class _Counter:
     ) -> None:
         self.count, self.layout, self.names, self.by_index = count, layout, names, by_index
 
-    def __call__(self, *sources: Any) -> _Counted:
+    def __call__(self, *sources: Any) -> _Result:
         boxes = [source if isinstance(source, list) else [source] for source in sources]
         if len({box[0].shape[0] for box in boxes}) > 1:
             raise _UnevenError
@@ -138,25 +138,25 @@ class _Counter:
         gaps = index_gaps(indexes)
         check_same_order(gaps)
         try:
-            return _Counted(self.count(**_filled(pieces, self.layout)), gaps)
+            return _Result(self.count(**_filled(pieces, self.layout)), gaps)
         except InputError as error:
             error.add_note("Positions and lengths are those within one Dask partition.")
             raise
 
 
 @dataclass(slots=True)
-class _Counted:
+class _Result:
     result: Any
     gaps: Gaps
 
 
-def _added(add: Callable[[Sequence[Any]], Any], parts: list[_Counted]) -> _Counted:
-    return _Counted(add([part.result for part in parts]), add_gaps([part.gaps for part in parts]))
+def _added(add: Callable[[Sequence[Any]], Any], parts: list[_Result]) -> _Result:
+    return _Result(add([part.result for part in parts]), add_gaps([part.gaps for part in parts]))
 
 
-def _reduced(counter: _Counter, add: Callable[[Sequence[Any]], Any], pieces: list[list[Any]]) -> Any:
+def _reduced(task: _Task, add: Callable[[Sequence[Any]], Any], pieces: list[list[Any]]) -> Any:
     delayed = dask_module().delayed
-    count, join = delayed(counter), delayed(partial(_added, add))
+    count, join = delayed(task), delayed(partial(_added, add))
     results = [count(*partition) for partition in zip(*pieces, strict=True)]
     while len(results) > 1:
         results = [join(results[group]) for group in blocks(len(results), _FAN_IN)]

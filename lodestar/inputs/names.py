@@ -7,6 +7,7 @@ objects otherwise.
 from __future__ import annotations
 
 import contextlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from enum import Enum
@@ -144,6 +145,11 @@ def same_names(first: Array | None, second: Array | None) -> bool:
     if first is None or second is None:
         return first is second
     return first is second or (len(first) == len(second) and first.tolist() == second.tolist())
+
+
+def repeated(items: Iterable[Any]) -> Any:
+    """Return the item that occurs most often, for a message."""
+    return Counter(items).most_common(1)[0][0]
 
 
 def preview(names: Array) -> str:

@@ -22,7 +22,7 @@ from lodestar.inputs.weights import Weights, read_weights
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Block:
+class QueryBlock:
     """Some queries as dense, row-major matrices: what every form becomes, and every formula reads."""
 
     relevance: Array
@@ -54,7 +54,7 @@ class Queries:
     in_order: bool = False
     """Whether the columns of a sparse matrix must keep their order."""
 
-    def blocks(self) -> Iterator[tuple[Any, Block]]:
+    def blocks(self) -> Iterator[tuple[Any, QueryBlock]]:
         """Yield every row once, in blocks that fit the cache."""
         true, scores = self.relevance, self.scores
         if true.cut_by is not None:
@@ -65,7 +65,7 @@ class Queries:
             for rows in blocks(scores.shape[0], max(1, BLOCK // scores.shape[1])):
                 yield rows, self._block(_dense_rows(true, rows), _dense_rows(scores, rows))
 
-    def _padded(self, scores: Column, filler: float, width: int | None) -> Iterator[tuple[Any, Block]]:
+    def _padded(self, scores: Column, filler: float, width: int | None) -> Iterator[tuple[Any, QueryBlock]]:
         """Fill up rows of like length. Sparse ones, of a known ``width``, keep a zero if they have any."""
         lengths = row_lengths(scores)
         lengths = np.maximum(lengths, 1) if width is None else np.minimum(lengths + 1, width)
@@ -75,9 +75,9 @@ class Queries:
             unlisted = (width or listed) - listed
             yield rows, self._block(true.block(rows, listed), given.block(rows, listed), unlisted)
 
-    def _block(self, relevance: Array, scores: Array, unlisted: int = 0) -> Block:
+    def _block(self, relevance: Array, scores: Array, unlisted: int = 0) -> QueryBlock:
         found = relevance * (scores > -math.inf) if self.misses else relevance
-        return Block(relevance, found, scores, unlisted)
+        return QueryBlock(relevance, found, scores, unlisted)
 
 
 def _dense_rows(matrix: Column, rows: slice) -> Array:

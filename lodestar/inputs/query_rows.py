@@ -45,7 +45,7 @@ def _is_cut(side: Any) -> bool:
 
 def table_queries(true: Any) -> list[Any]:
     """Return the ids of the queries, if a column was cut from a long table."""
-    return true.cut_by.keys.labels() if _is_cut(true) and isinstance(true.cut_by, _Table) else []
+    return true.cut_by.keys.labels() if _is_cut(true) and isinstance(true.cut_by, _LongTable) else []
 
 
 def by_query(
@@ -81,7 +81,11 @@ def by_query(
 
 def _same_queries(earlier: Any, queries: Any) -> bool:
     found = read_groups(queries, argument="queries")
-    return isinstance(earlier, _Table) and found is not None and np.array_equal(earlier.codes, found[0].codes)
+    return (
+        isinstance(earlier, _LongTable)
+        and found is not None
+        and np.array_equal(earlier.codes, found[0].codes)
+    )
 
 
 def _of_rankings(y_true: Any, runs: dict[str, Any], beside: dict[str, Any]) -> Cut:
@@ -146,7 +150,9 @@ def _of_table(sides: dict[str, Any], beside: dict[str, Any], queries: Any, relev
         values = values if order is None else values.take(order)
         return Column(column.argument, values, entries=entries, cut_by=table)
 
-    table = _Table(columns, codes, entries.starts[:-1] if order is None else order[entries.starts[:-1]], keys)
+    table = _LongTable(
+        columns, codes, entries.starts[:-1] if order is None else order[entries.starts[:-1]], keys
+    )
     return (
         cut(true, true.values),
         {
@@ -158,7 +164,7 @@ def _of_table(sides: dict[str, Any], beside: dict[str, Any], queries: Any, relev
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class _Table:
+class _LongTable:
     """The rows of a long table, the query of each, and the first row of each query."""
 
     columns: list[Column]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from itertools import chain, combinations, islice
@@ -18,7 +17,7 @@ from lodestar.inputs.codes import sorted_codes
 from lodestar.inputs.column import Column
 from lodestar.inputs.containers import library, unwrap
 from lodestar.inputs.labels import as_labels
-from lodestar.inputs.names import in_order
+from lodestar.inputs.names import in_order, repeated
 from lodestar.inputs.numbers import read_numbers
 from lodestar.inputs.sequences import is_row
 from lodestar.options import is_past_floats
@@ -198,7 +197,7 @@ def _joined(
         rows[query] = dict(zip(own, numbers, strict=True))
         if len(rows[query]) < len(own):
             raise InputError(
-                f"{argument} has the item {Counter(own).most_common(1)[0][0]!r} more than once in query "
+                f"{argument} has the item {repeated(own)!r} more than once in query "
                 f"{query!r}. Keep one entry for each item, and drop any padding.",
                 argument,
             )

@@ -74,7 +74,21 @@ def _not_finite(values: Array) -> InputError:
     if np.isinf(values).any():
         where = np.isinf(values).argmax()
         return InputError(f"Input sample_weight contains infinity, first at position {where}.", _ARGUMENT)
+    return _too_large()
+
+
+def _too_large() -> InputError:
     return InputError("The sum of sample_weight is too large for float64. Scale the weights down.", _ARGUMENT)
+
+
+def check_total(sums: Array) -> None:
+    """Refuse the weights of all batches together, where one pass would have refused them."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        total = np.add.reduce(sums, None)
+    if not abs(total) < _MOST:
+        raise _too_large()
+    if total == 0:
+        raise no_weight(cancelled=bool(sums.any()))
 
 
 def no_weight(*, cancelled: bool) -> InputError:

@@ -13,7 +13,7 @@ from lodestar.arrays import Array, Data, Floats
 from lodestar.declarations.metric import Metric, Prediction, Sampling
 from lodestar.division import divide, stand_in
 from lodestar.inputs.groups import Groups
-from lodestar.inputs.queries import Block, Queries, read_matrix_queries, read_ragged_queries
+from lodestar.inputs.queries import Queries, QueryBlock, read_matrix_queries, read_ragged_queries
 from lodestar.inputs.query_rows import by_query, needs_cutting
 from lodestar.inputs.refusals import CHOICES, SHAPES
 from lodestar.inputs.relevance import Relevance
@@ -36,7 +36,7 @@ class QueryMean(Metric):
     relevance: ClassVar[Relevance] = "grades"
 
     @abstractmethod
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         """Return the value of each row, or NaN where it has none."""
 
     def read(self, y_true: Any, y_pred: Any, sample_weight: Any, batch: bool = False) -> Queries:
@@ -131,7 +131,7 @@ class Retrieval(QueryMean):
         """A scorecard has one column of queries."""
         return ("queries",)
 
-    def depth(self, block: Block) -> int:
+    def depth(self, block: QueryBlock) -> int:
         """Return how many places count and can be filled."""
         return min(self.k or block.width, block.width)
 

@@ -13,7 +13,7 @@ from lodestar.arrays import Array, Data, Floats
 from lodestar.declarations.metric import UNBOUNDED
 from lodestar.errors import InputError
 from lodestar.inputs.groups import Groups
-from lodestar.inputs.queries import Block, Queries
+from lodestar.inputs.queries import Queries, QueryBlock
 from lodestar.inputs.rankings import Rankings
 from lodestar.options import ZeroDivision, ZeroDivisionLike, choice, flag, real_number
 from lodestar.ranking.base import Retrieval
@@ -21,7 +21,7 @@ from lodestar.ranking.order import expected_gains
 from lodestar.summaries.sums import Sums
 
 
-class Gain(StrEnum):
+class _Worth(StrEnum):
     """What an item of some grade is worth."""
 
     LINEAR = "linear"
@@ -45,21 +45,21 @@ class Gains(Retrieval):
 
     def __init__(self, *, gain: str, ignore_ties: bool, **options: Any) -> None:
         super().__init__(**options)
-        self.gain = Gain.LINEAR if gain == "linear" else choice(Gain, gain, "gain")
+        self.gain = _Worth.LINEAR if gain == "linear" else choice(_Worth, gain, "gain")
         self.ignore_ties = flag(ignore_ties, "ignore_ties")
 
     def gains(self, grades: Array) -> Array:
         """Return what items of these grades are worth."""
-        return grades if self.gain is Gain.LINEAR else np.exp2(grades, dtype=np.float64) - 1
+        return grades if self.gain is _Worth.LINEAR else np.exp2(grades, dtype=np.float64) - 1
 
-    def discounts(self, block: Block) -> tuple[Floats, float]:
+    def discounts(self, block: QueryBlock) -> tuple[Floats, float]:
         """Return the worth of each listed place, from the last to the first, and of all the others."""
         columns, depth = block.scores.shape[1], self.depth(block)
         listed = 1 / np.log2(np.arange(columns + 1.0, 1.0, -1.0))
         listed[: max(0, columns - depth)] = 0
         return listed, (1 / np.log2(np.arange(columns + 2.0, depth + 2))).sum() if depth > columns else 0.0
 
-    def earned(self, block: Block, listed: Floats, unlisted: float) -> Floats:
+    def earned(self, block: QueryBlock, listed: Floats, unlisted: float) -> Floats:
         """Return each row's sum of discounted gains."""
         gains = expected_gains(self.gains(block.found), block, ignore_ties=self.ignore_ties)
         earned: Floats = gains @ listed
@@ -98,7 +98,7 @@ class Dcg(Gains):
     relevance = "signed gains"
     refusals = ("``log_base`` is not a finite number above 0.",)
 
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         return self.earned(block, *self.discounts(block)) * math.log2(self.log_base)
 
     def __init__(self, *, log_base: float, **options: Any) -> None:
@@ -160,7 +160,7 @@ class Ndcg(Gains):
     refusals = ("A matrix has a negative grade.",)
     relevance = "gains"
 
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         listed, unlisted = self.discounts(block)
         ideal = self.gains(block.relevance).astype(np.float64)
         ideal.sort()

@@ -7,7 +7,7 @@ import numpy as np
 from lodestar.arrays import Array, Data, row_counts
 from lodestar.declarations.metric import FROM_ZERO
 from lodestar.division import divide
-from lodestar.inputs.queries import Block
+from lodestar.inputs.queries import QueryBlock
 from lodestar.inputs.refusals import MARKS, WEIGHTS
 from lodestar.options import ZeroDivision
 from lodestar.ranking.base import QueryMean
@@ -39,7 +39,7 @@ class CoverageError(LabelRanking):
     bounds = FROM_ZERO
     returns = "a number of labels; lower is better, and the best is the mean number of true labels"
 
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         lowest, found = extreme_relevant(np.minimum, block.relevance > 0, block.scores)
         coverage: Array = (row_counts(block.scores >= lowest) + block.unlisted_at(lowest)) * found
         return coverage
@@ -52,7 +52,7 @@ class LabelRankingAveragePrecision(LabelRanking):
     title = "the mean over rows"
     returns = "a value above 0, up to 1; higher is better. A row with no true label scores 1"
 
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         ties = relevant_ties(block)
         return divide(ties.row_sums(ties.hits / ties.last), ties.counts, ZeroDivision.ONE)
 
@@ -65,6 +65,6 @@ class LabelRankingLoss(LabelRanking):
     higher_is_better = False
     returns = "a value from 0 to 1; lower is better. A row without such a pair scores 0"
 
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         ties = relevant_ties(block)
         return divide(ties.row_sums(ties.last - ties.hits), ties.counts * (block.width - ties.counts))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lodestar.arrays import BLOCK, Array, Floats, blocks, row_counts, sum_by_index
-from lodestar.inputs.queries import Block
+from lodestar.inputs.queries import QueryBlock
 from lodestar.summaries.score_order import rough_keys
 
 
@@ -51,7 +51,7 @@ def _steps(compare: np.ufunc, ordered: Array) -> Array:
     return passes
 
 
-def _runs(rises: Array, block: Block) -> tuple[Array, Array, Array]:
+def _runs(rises: Array, block: QueryBlock) -> tuple[Array, Array, Array]:
     """Return where each run of equal scores begins, how many columns it has, and how many items."""
     starts = rises.nonzero()[0]
     listed = np.diff(starts, append=len(rises))
@@ -60,7 +60,7 @@ def _runs(rises: Array, block: Block) -> tuple[Array, Array, Array]:
     return starts, listed, listed + block.unlisted * (starts % block.scores.shape[1] == 0)
 
 
-def expected_gains(gains: Array, block: Block, *, ignore_ties: bool) -> Floats:
+def expected_gains(gains: Array, block: QueryBlock, *, ignore_ties: bool) -> Floats:
     """Return the gain at each listed place, worst first, as the mean over all orders of tied items."""
     ordered, rises = ranked(gains, block.scores)
     gains = ordered.astype(np.float64, copy=False)
@@ -106,7 +106,7 @@ class Ties(NamedTuple):
         return means
 
 
-def relevant_ties(block: Block) -> Ties:
+def relevant_ties(block: QueryBlock) -> Ties:
     """Rank the relevant items."""
     relevant, columns = block.found > 0, block.scores.shape[1]
     ordered, rises = ranked(relevant, block.scores)
@@ -146,7 +146,7 @@ def extreme_relevant(extreme: np.ufunc, relevant: Array, scores: Array) -> tuple
     return result[:, None], found
 
 
-def hits(block: Block, k: int) -> Array:
+def hits(block: QueryBlock, k: int) -> Array:
     """Count the relevant items in the first ``k`` places; those tied for the last share what is left."""
     relevant, scores = block.found > 0, block.scores
     if k >= block.width:
@@ -162,7 +162,7 @@ def hits(block: Block, k: int) -> Array:
     return shared + row_counts(above & relevant)
 
 
-def first_hit(block: Block, depth: int, worth: Callable[[Array], Any]) -> Array:
+def first_hit(block: QueryBlock, depth: int, worth: Callable[[Array], Any]) -> Array:
     """Return the mean ``worth`` of the place of each row's first relevant item, or 0 past ``depth``."""
     relevant, scores = block.found > 0, block.scores
     best, found = extreme_relevant(np.maximum, relevant, scores)

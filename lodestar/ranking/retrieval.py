@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from lodestar.arrays import Array, Data, Floats, row_counts
-from lodestar.inputs.queries import Block
+from lodestar.inputs.queries import QueryBlock
 from lodestar.options import ZeroDivision, ZeroDivisionLike
 from lodestar.ranking.base import WHOLE_GRADES, AtK, Retrieval, WholeList
 from lodestar.ranking.order import expected_precisions, first_hit, hits, relevant_ties
@@ -16,7 +16,7 @@ class ReciprocalRank(WholeList):
 
     returns = "a value from 0 to 1; higher is better. A query with no relevant item in those places scores 0"
 
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         earned = first_hit(block, self.depth(block), lambda place: 1 / place)
         return self.over_relevant(earned, row_counts(block.relevance > 0) > 0)
 
@@ -26,7 +26,7 @@ class MeanAveragePrecision(WholeList):
 
     title = "average precision"
 
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         ties = relevant_ties(block)
         total = ties.row_sums(expected_precisions(ties, self.depth(block)))
         return np.minimum(self.over_relevant(total, row_counts(block.relevance > 0)), 1.0)
@@ -40,7 +40,7 @@ class PrecisionAtK(AtK):
 
     title = "precision at ``k``"
 
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         return hits(block, self.k) / self.k
 
 
@@ -49,7 +49,7 @@ class HitRate(AtK):
 
     title = "chance of a hit"
 
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         return np.minimum(first_hit(block, self.depth(block), lambda _: 1.0), 1.0)
 
 
@@ -63,7 +63,7 @@ class RecallAtK(Retrieval):
     needs_k = True
     refusals = (WHOLE_GRADES,)
 
-    def per_row(self, block: Block) -> Array:
+    def per_row(self, block: QueryBlock) -> Array:
         return self.over_relevant(hits(block, self.depth(block)), row_counts(block.relevance > 0))
 
     @classmethod

@@ -10,13 +10,13 @@ from typing import Any, ClassVar, Literal, TypeAlias
 import numpy as np
 
 from lodestar.arrays import BLOCK, Data, Floats
-from lodestar.counters.errors import ErrorCounter
-from lodestar.declarations.metric import FROM_ZERO, Metric, Prediction, Sampling
+from lodestar.counters.regression import ErrorCounter
+from lodestar.declarations.metric import FROM_ZERO, UP_TO_ONE, Metric, Prediction, Sampling
 from lodestar.errors import InputError, ZeroWeightSumError
 from lodestar.inputs.groups import Groups
 from lodestar.inputs.refusals import NUMBERS, OVERFLOW, TALLY
 from lodestar.inputs.regression import read_output_weights
-from lodestar.summaries.error_block import Block
+from lodestar.summaries.error_span import ErrorSpan
 from lodestar.summaries.error_totals import ErrorTotals, OutputSums
 from lodestar.summaries.residuals import Residuals
 from lodestar.summaries.sums import per_layer
@@ -150,6 +150,14 @@ class MeanOverRows(SummedRegression):
         return self.averaged(self.sums(summary), summary), per_layer(summary.total)
 
 
+class ShareRemoved(Regression):
+    """The share of a constant baseline's loss that a model removes."""
+
+    higher_is_better = True
+    bounds = UP_TO_ONE
+    force_finite: bool | None = True
+
+
 class ReadsErrorSums(SummedRegression):
     """A metric that a tally gives exactly.
 
@@ -186,11 +194,11 @@ def weighted_mean(values: Any, weights: Any) -> Any:
     return (values * weights).sum(axis=-1) / total
 
 
-def errors_by_column(block: Block) -> Floats:
+def errors_by_column(span: ErrorSpan) -> Floats:
     """Return one truth minus each column of its predictions, as rows: NumPy is slow across short ones."""
-    errors: Floats = np.subtract(block.true, block.pred.T, order="C")
-    if block.true_rest is not None:
-        errors += block.true_rest
-    if block.pred_rest is not None:
-        errors -= block.pred_rest.T
+    errors: Floats = np.subtract(span.true, span.pred.T, order="C")
+    if span.true_rest is not None:
+        errors += span.true_rest
+    if span.pred_rest is not None:
+        errors -= span.pred_rest.T
     return errors

@@ -6,7 +6,7 @@ from typing import Any
 
 from lodestar.declarations.metric import UNBOUNDED
 from lodestar.regression.base import MeanOverRows
-from lodestar.summaries.error_block import Block
+from lodestar.summaries.error_span import ErrorSpan
 from lodestar.summaries.residuals import Residuals
 
 
@@ -19,4 +19,4 @@ class Bias(MeanOverRows):
     returns = "any number, in the unit of the target; positive if the predictions are too high. Zero is best"
 
     def terms(self, errors: Residuals) -> tuple[Any, ...]:
-        return (0.0 - errors.sum(Block.error),)  # a plain minus would make -0.0
+        return (0.0 - errors.sum(ErrorSpan.error),)  # a plain minus would make -0.0

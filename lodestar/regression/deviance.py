@@ -8,42 +8,41 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lodestar.arrays import FAR_FROM_ZERO, Data, Floats, sum_of_logs
-from lodestar.declarations.metric import UP_TO_ONE
 from lodestar.errors import InputError
 from lodestar.inputs.regression import check_above
 from lodestar.options import real_number
-from lodestar.regression.base import MeanOverRows, Multioutput, Regression
+from lodestar.regression.base import MeanOverRows, Multioutput, Regression, ShareRemoved
 from lodestar.regression.skill import skill
-from lodestar.summaries.error_block import Block
+from lodestar.summaries.error_span import ErrorSpan
 from lodestar.summaries.residuals import Residuals
 
 # Added to a ratio of 0, it makes 0 × log 0 equal 0.
 _TINY = float(np.finfo(np.float64).tiny)
 
 
-def _deviance(block: Block, power: float) -> Any:
+def _deviance(span: ErrorSpan, power: float) -> Any:
     """Sum the deviance from the ratio of truth to prediction, so a perfect prediction costs exactly 0."""
-    ratio, rest = block.true / block.pred, 2 - power
+    ratio, rest = span.true / span.pred, 2 - power
     if power == 1:
         terms = ratio + _TINY
         np.log(terms, out=terms)
         terms *= ratio
         terms -= np.subtract(ratio, 1, out=ratio)
-        return 2 * block.sum(np.multiply(terms, block.pred, out=terms))
+        return 2 * span.sum(np.multiply(terms, span.pred, out=terms))
     if power == 2:
-        return 2 * (_gamma_by_products(block, ratio) or block.sum((ratio - 1) - np.log(ratio)))
+        return 2 * (_gamma_by_products(span, ratio) or span.sum((ratio - 1) - np.log(ratio)))
     if power == 1.5:  # the usual choice for claims, where roots cost a fifth of what powers do
-        return 4 * block.sum(np.sqrt(block.pred) * ((ratio - 1) / (np.sqrt(ratio) + 1)) ** 2)
+        return 4 * span.sum(np.sqrt(span.pred) * ((ratio - 1) / (np.sqrt(ratio) + 1)) ** 2)
     grown = np.expm1(rest * np.log(ratio.clip(0, np.inf) if power < 0 else ratio))
-    scaled = block.sum(block.pred**rest * (grown - rest * (ratio - 1)))
+    scaled = span.sum(span.pred**rest * (grown - rest * (ratio - 1)))
     return 2 * scaled / ((1 - power) * rest) + 0.0  # never -0.0
 
 
-def _gamma_by_products(block: Block, ratio: Floats) -> float | None:
+def _gamma_by_products(span: ErrorSpan, ratio: Floats) -> float | None:
     """Return half the gamma deviance from fewer logarithms, where that is accurate."""
-    if not block.is_plain or ratio.ndim > 1 or len(ratio) < 1024 or not ratio.min() > 1e-30:
+    if not span.is_plain or ratio.ndim > 1 or len(ratio) < 1024 or not ratio.min() > 1e-30:
         return None
-    total = float(block.sum(ratio - 1)) - sum_of_logs(ratio)  # a product that overflows fails the test too
+    total = float(span.sum(ratio - 1)) - sum_of_logs(ratio)  # a product that overflows fails the test too
     return total if total > FAR_FROM_ZERO * len(ratio) else None
 
 
@@ -54,7 +53,7 @@ def _summed_deviance(rows: Residuals, power: float) -> Any:
     if power >= 1:
         check_above(rows.true, 0, metric, or_equal=power < 2)
     check_above(rows.pred, 0, metric)
-    return rows.reduce(lambda block: _deviance(block, power))
+    return rows.reduce(lambda span: _deviance(span, power))
 
 
 class PoissonDeviance(MeanOverRows):
@@ -134,20 +133,18 @@ class TweedieDeviance(OfPower, MeanOverRows):
         return (_summed_deviance(errors, self.power),)
 
 
-class D2Tweedie(OfPower):
+class D2Tweedie(OfPower, ShareRemoved):
     """The share of Tweedie deviance removed, compared with always predicting the mean."""
 
     sklearn_name = "d2_tweedie_score"
     title = "the share of deviance removed"
-    higher_is_better = True
-    bounds = UP_TO_ONE
     returns = "at most 1, and 0 for the mean; higher is better. NaN, with a warning, for one sample"
     refusals = ("The true values vary about a mean of 0 or less, and ``power`` is negative.",)
 
     def formula(self, summary: Residuals) -> Any:
         loss, truth = _summed_deviance(summary, self.power), summary.true_moments()
         if self.power == 0:
-            return skill("D2", summary.samples, loss, truth.spread(summary.total))
+            return skill("D2", summary.samples, loss, truth.spread(summary.total), self.force_finite)
         # The baseline of a constant truth has no loss, even if the constant is outside the domain.
         varies = truth.second != 0
         mean = truth.mean(summary.total) * varies + ~varies
@@ -157,5 +154,5 @@ class D2Tweedie(OfPower):
                 f"power {self.power:g}. Pass power=0.",
                 "y_true",
             )
-        baseline = summary.reduce(lambda block: _deviance(block.against(mean), self.power))
-        return skill("D2", summary.samples, loss, baseline * varies)
+        baseline = summary.reduce(lambda span: _deviance(span.against(mean), self.power))
+        return skill("D2", summary.samples, loss, baseline * varies, self.force_finite)

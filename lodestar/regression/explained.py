@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from lodestar.regression.skill import gain, skill
+from lodestar.regression.skill import share_removed, skill
 from lodestar.regression.variance_share import ShareOfVariance
 from lodestar.summaries.error_totals import OutputSums
 
@@ -36,4 +36,4 @@ class ExplainedVariance(ShareOfVariance):
 
     def formula(self, summary: OutputSums) -> Any:
         errors, truth = summary.terms
-        return gain(errors.spread(summary.total), truth.spread(summary.total), self.force_finite)
+        return share_removed(errors.spread(summary.total), truth.spread(summary.total), self.force_finite)

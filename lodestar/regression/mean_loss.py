@@ -12,7 +12,7 @@ from lodestar.declarations.metric import UNBOUNDED
 from lodestar.errors import InputError
 from lodestar.inputs.numbers import check_finite
 from lodestar.regression.base import MeanOverRows
-from lodestar.summaries.error_block import Block
+from lodestar.summaries.error_span import ErrorSpan
 from lodestar.summaries.residuals import Residuals
 
 
@@ -34,18 +34,18 @@ class MeanLoss(MeanOverRows):
         try:
             return (errors.sum(self._losses),)
         except InputError:
-            for block in errors.blocks():
-                weighty = True if block.weights is None else block.weights != 0
-                if (undefined := (~np.isfinite(self._losses(block)).T & weighty).T).any():
+            for span in errors.spans():
+                weighty = True if span.weights is None else span.weights != 0
+                if (undefined := (~np.isfinite(self._losses(span)).T & weighty).T).any():
                     problem = (
                         f"has {{value}} at {{where}}, for which {type(self).__name__}.loss is not finite."
                     )
-                    errors.pred.refuse(undefined, problem, block.rows.start)
+                    errors.pred.refuse(undefined, problem, span.rows.start)
             raise
 
-    def _losses(self, block: Block) -> Any:
-        shape = block.true.shape
-        losses = np.asarray(self.loss(np.broadcast_to(block.true, shape), np.broadcast_to(block.pred, shape)))
+    def _losses(self, span: ErrorSpan) -> Any:
+        shape = span.true.shape
+        losses = np.asarray(self.loss(np.broadcast_to(span.true, shape), np.broadcast_to(span.pred, shape)))
         if losses.shape != shape:
             raise TypeError(
                 f"{type(self).__name__}.loss returned shape {losses.shape} for targets of shape {shape}. "

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from lodestar.arrays import Data, Floats
-from lodestar.declarations.metric import UP_TO_ONE
 from lodestar.inputs.forecasts import read_alpha, read_quantiles
-from lodestar.regression.base import MeanOverRows, Multioutput, Regression, errors_by_column
+from lodestar.regression.base import MeanOverRows, Multioutput, Regression, ShareRemoved, errors_by_column
 from lodestar.regression.quantiles import quantile_bounds
 from lodestar.regression.skill import skill
 from lodestar.summaries.residuals import Residuals
@@ -24,9 +23,9 @@ def _pinball(errors: Floats, alpha: Any) -> Any:
 def _summed_loss(rows: Residuals, alpha: float | list[float]) -> Any:
     """Return the loss of each output, or of each of several quantiles."""
     if isinstance(alpha, float):
-        return rows.sum(lambda block: _pinball(block.error(), alpha))
+        return rows.sum(lambda span: _pinball(span.error(), alpha))
     alphas = np.array(alpha)[:, None]
-    return rows.sum(lambda block: _pinball(errors_by_column(block), alphas).T)
+    return rows.sum(lambda span: _pinball(errors_by_column(span), alphas).T)
 
 
 def _least_constant_loss(rows: Residuals, alpha: Any) -> Any:
@@ -36,11 +35,13 @@ def _least_constant_loss(rows: Residuals, alpha: Any) -> Any:
         return np.zeros(rows.true.shape[1:])[()]
     # Every value between the bounds has the same loss.
     best, _ = quantile_bounds(rows.true.values.T.copy(), rows.weights, alpha)
-    return rows.sum(lambda block: _pinball(block.against(best).error(), alpha))
+    return rows.sum(lambda span: _pinball(span.against(best).error(), alpha))
 
 
-def _pinball_skill(rows: Residuals, alpha: float | list[float]) -> Any:
-    return skill("D2", rows.samples, _summed_loss(rows, alpha), _least_constant_loss(rows, alpha))
+def _pinball_skill(rows: Residuals, alpha: float | list[float], force_finite: bool | None) -> Any:
+    return skill(
+        "D2", rows.samples, _summed_loss(rows, alpha), _least_constant_loss(rows, alpha), force_finite
+    )
 
 
 class OfQuantile(Regression):
@@ -99,27 +100,23 @@ class PinballLoss(OfQuantile, MeanOverRows):
         return (_summed_loss(errors, self.alpha),)
 
 
-class D2Pinball(OfQuantile):
+class D2Pinball(OfQuantile, ShareRemoved):
     """The share of pinball loss removed, compared with always predicting the quantile."""
 
     sklearn_name = "d2_pinball_score"
     title = "the share of pinball loss removed"
-    higher_is_better = True
-    bounds = UP_TO_ONE
     returns = "at most 1, and 0 for the quantile; higher is better. NaN, with a warning, for one sample"
 
     def formula(self, summary: Residuals) -> Any:
-        return _pinball_skill(summary, self.alpha)
+        return _pinball_skill(summary, self.alpha, self.force_finite)
 
 
-class D2AbsoluteError(Regression):
+class D2AbsoluteError(ShareRemoved):
     """The share of absolute error removed, compared with always predicting the median."""
 
     sklearn_name = "d2_absolute_error_score"
     title = "the share of absolute error removed"
-    higher_is_better = True
-    bounds = UP_TO_ONE
     returns = "at most 1, and 0 for the median; higher is better. NaN, with a warning, for one sample"
 
     def formula(self, summary: Residuals) -> Any:
-        return _pinball_skill(summary, 0.5)
+        return _pinball_skill(summary, 0.5, self.force_finite)

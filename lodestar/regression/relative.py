@@ -11,7 +11,7 @@ from lodestar.inputs.regression import check_above
 from lodestar.regression.base import MeanOverRows, SummedRegression
 from lodestar.regression.skill import relative
 from lodestar.regression.squared import RootOfMean
-from lodestar.summaries.error_block import Block
+from lodestar.summaries.error_span import ErrorSpan
 from lodestar.summaries.error_totals import OutputSums
 from lodestar.summaries.residuals import Residuals
 
@@ -42,7 +42,7 @@ class WeightedAbsolutePercentageError(SummedRegression):
     returns = "a share from 0 up; lower is better. NaN, with a warning, if every true value is zero"
 
     def terms(self, errors: Residuals) -> tuple[Any, ...]:
-        return errors.absolute(), errors.sum(lambda block: np.abs(block.true))
+        return errors.absolute(), errors.sum(lambda span: np.abs(span.true))
 
     def formula(self, summary: OutputSums) -> Any:
         errors, truth = summary.terms
@@ -69,7 +69,7 @@ class MeanSquaredLogError(MeanOverRows):
     def terms(self, errors: Residuals) -> tuple[Any, ...]:
         for column in (errors.true, errors.pred):
             check_above(column, -1, "a logarithmic error")
-        return (errors.reduce(lambda block: block.sum_of_squares(_log_gap(block))),)
+        return (errors.reduce(lambda span: span.sum_of_squares(_log_gap(span))),)
 
 
 class RootMeanSquaredLogError(RootOfMean, MeanSquaredLogError):
@@ -79,21 +79,21 @@ class RootMeanSquaredLogError(RootOfMean, MeanSquaredLogError):
     title = "the root mean squared log error"
 
 
-def _relative_error(block: Block) -> Any:
-    errors = block.error()
-    errors /= block.true
+def _relative_error(span: ErrorSpan) -> Any:
+    errors = span.error()
+    errors /= span.true
     return np.abs(errors, out=errors)
 
 
-def _log_gap(block: Block) -> Any:
+def _log_gap(span: ErrorSpan) -> Any:
     """Return ``|log1p(true) - log1p(pred)|`` with one logarithm, which keeps the digits of a small gap."""
-    return np.log1p(block.error_size() / (1 + np.minimum(block.true, block.pred)))
+    return np.log1p(span.error_size() / (1 + np.minimum(span.true, span.pred)))
 
 
-def _symmetric_share(block: Block) -> Any:
-    gaps, sizes = block.error_size(), np.abs(block.true) + np.abs(block.pred)
+def _symmetric_share(span: ErrorSpan) -> Any:
+    gaps, sizes = span.error_size(), np.abs(span.true) + np.abs(span.pred)
     if np.count_nonzero(huge := np.isinf(sizes)):  # halving both is exact, and keeps their share
-        true, pred = block.true[huge] / 2, block.pred[huge] / 2
+        true, pred = span.true[huge] / 2, span.pred[huge] / 2
         gaps[huge], sizes[huge] = np.abs(true - pred), np.abs(true) + np.abs(pred)
     # The least double changes no size but that of two zeros, whose share becomes 0.
     gaps /= np.maximum(sizes, _LEAST, out=sizes)

@@ -11,23 +11,27 @@ from lodestar.division import divide, warn
 from lodestar.options import ZeroDivision
 
 
-def gain(loss: Any, baseline: Any, force_finite: bool = True) -> Any:
+def share_removed(loss: Any, baseline: Any, force_finite: bool | None) -> Any:
     """Return the share of a baseline's loss that a model removes.
 
-    Beside a baseline with no loss, ``force_finite`` scores a perfect model 1 and any other 0.
+    Beside a baseline with no loss, ``force_finite`` scores a perfect model 1 and any other 0. With ``None``
+    it does so only if another output has a baseline, and otherwise gives NaN.
     """
     share = 1 - loss / baseline
-    if not force_finite or (baseline if isinstance(baseline, float) else baseline.all()):
+    if force_finite is False or (baseline if isinstance(baseline, float) else baseline.all()):
         return share
-    return np.where(baseline == 0, loss == 0, share)[()]
+    share = np.where(baseline == 0, loss == 0, share)
+    if force_finite is None:
+        share = np.where(np.any(baseline, axis=-1 if share.ndim else None, keepdims=True), share, math.nan)
+    return share[()]
 
 
-def skill(name: str, samples: Any, loss: Any, baseline: Any, force_finite: bool = True) -> Any:
-    """Return the ``gain`` of a score that is undefined for a single sample."""
+def skill(name: str, samples: Any, loss: Any, baseline: Any, force_finite: bool | None) -> Any:
+    """Return the ``share_removed`` of a score that is undefined for a single sample."""
     if isinstance(samples, np.ndarray):
-        return np.where(samples > 1, gain(loss, baseline, force_finite), math.nan)
+        return np.where(samples > 1, share_removed(loss, baseline, force_finite), math.nan)
     if samples > 1:
-        return gain(loss, baseline, force_finite)
+        return share_removed(loss, baseline, force_finite)
     warn(f"{name} is undefined for fewer than two samples; NaN is used.")
     return loss * math.nan
 

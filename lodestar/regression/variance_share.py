@@ -7,23 +7,19 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from lodestar.arrays import Data, Floats
-from lodestar.declarations.metric import UP_TO_ONE
 from lodestar.options import flag
-from lodestar.regression.base import ReadsErrorSums, weighted_mean
+from lodestar.regression.base import ReadsErrorSums, ShareRemoved, weighted_mean
 from lodestar.tallies.error_sums import ErrorSums
 
 VarianceMultioutput: TypeAlias = Literal["uniform_average", "variance_weighted"] | Data
 
 
-class ShareOfVariance(ReadsErrorSums):
+class ShareOfVariance(ReadsErrorSums, ShareRemoved):
     """A metric whose last term is the moments of the truth.
 
     :param force_finite: whether a constant truth scores 1 or 0, in place of NaN or −∞.
     :param multioutput: ``"uniform_average"``, ``"variance_weighted"``, or one weight per output.
     """
-
-    higher_is_better = True
-    bounds = UP_TO_ONE
 
     def __init__(self, *, force_finite: bool, multioutput: Any = "uniform_average") -> None:
         self.force_finite, self.multioutput = flag(force_finite, "force_finite"), multioutput

@@ -9,7 +9,7 @@ from lodestar.counters.counted import Counted
 from lodestar.counters.scores import ScoreCounter
 from lodestar.errors import InputError
 from lodestar.inputs.rankings import Rankings
-from lodestar.inputs.scores import GREATER
+from lodestar.inputs.scored import GREATER
 from lodestar.ranking.base import Retrieval
 from lodestar.scorecards.plan import Entry, Plan
 

@@ -11,13 +11,13 @@ from lodestar.counters.counted import Counted, checked_whole
 from lodestar.counters.passes import Arguments, Work, count
 from lodestar.declarations.metric import Prediction
 from lodestar.errors import InputError
-from lodestar.inputs.cells import as_samples
 from lodestar.inputs.column import Column
 from lodestar.inputs.containers import unwrap
 from lodestar.inputs.dask_partitions import is_partitioned
 from lodestar.inputs.groups import read_groups
 from lodestar.inputs.labels import read_ignored
 from lodestar.inputs.query_rows import table_queries
+from lodestar.inputs.tensors import as_samples
 from lodestar.inputs.weights import read_weights
 from lodestar.ranking.base import Retrieval
 from lodestar.scorecards.checks import check_averages, check_one_reading, check_unit

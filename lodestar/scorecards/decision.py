@@ -18,7 +18,7 @@ from lodestar.inputs.labels import has_positive_by_convention
 from lodestar.inputs.logits import logit
 from lodestar.inputs.names import as_names, positions, preview
 from lodestar.inputs.numbers import check_finite, dense, read_numbers, read_score_values
-from lodestar.inputs.scores import Scored, check_probabilities
+from lodestar.inputs.scored import Scored, check_probabilities
 from lodestar.options import real_number
 
 

@@ -13,7 +13,8 @@ from lodestar.errors import InputError
 from lodestar.inputs.groups import read_groups
 from lodestar.inputs.weights import read_weights, weights_at
 from lodestar.scorecards.plan import Plan
-from lodestar.uncertainty.estimation import Settings, bounds_of
+from lodestar.uncertainty.bounds import Settings
+from lodestar.uncertainty.estimation import bounds_of
 
 MOST_INTERVALS = 20_000
 _OWN, _PAIRED = ("low", "high"), ("difference_low", "difference_high", "p_value")

@@ -42,10 +42,9 @@ def estimates(plan: Plan, counted: Counted) -> Floats:
 def _score(entry: Entry, summary: Any) -> Any:
     """Return the metric's score, but NaN where all of it only stands in, by default, for a division by 0."""
     metric = entry.metric
+    if hasattr(metric, "force_finite") and "force_finite" not in entry.call.options:
+        return metric.replaced(force_finite=None).evaluate(summary)
     score = metric.evaluate(summary)
-    if getattr(metric, "force_finite", False) and "force_finite" not in entry.call.options:
-        varies = summary.terms[-1].second != 0
-        return np.where(np.any(varies, axis=-1 if np.ndim(varies) else None), score, math.nan)
     if "zero_division" in entry.call.options or not hasattr(metric, "zero_division") or np.all(score != 0):
         return score
     undefined = np.isnan(metric.replaced(zero_division=ZeroDivision.NAN).evaluate(summary))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Hashable
-from numbers import Real
 from typing import Any, NamedTuple
 
 from lodestar.declarations.lookup import Call
@@ -13,7 +12,6 @@ from lodestar.errors import InputError
 from lodestar.inputs.alignment import check_not_empty, check_rows, matched_columns
 from lodestar.inputs.column import Column
 from lodestar.inputs.joining import plain_array
-from lodestar.inputs.names import plain
 from lodestar.inputs.weights import Weights, read_weights
 
 
@@ -50,16 +48,10 @@ class OwnFunction(Metric):
 
     def value(self, summary: _Rows) -> float:
         """Call the function on copies, which it may change."""
-        weights = {} if summary.weights is None else {"sample_weight": summary.weights[:].copy()}
-        arrays = (plain_array(side).copy() for side in summary[:2])
-        value = plain(self.call.function(*arrays, **self.call.options | weights))
-        if not isinstance(value, Real):
-            raise InputError(
-                f"A metric returned a {type(value).__name__}, not one number. Pass a score method, such as "
-                "F1.score, or a function that picks one number from the result.",
-                "metrics",
-            )
-        return float(value)
+        true, pred = (plain_array(side).copy() for side in summary[:2])
+        return self.call.number(
+            true, pred, None if summary.weights is None else summary.weights[:].copy(), "metrics"
+        )
 
 
 def with_options(call: Call, name: Hashable, shared: dict[str, Any], *, weighted: bool) -> Call:

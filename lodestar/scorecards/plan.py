@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +15,7 @@ from lodestar.declarations.lookup import Call
 from lodestar.declarations.metric import Metric, Prediction
 from lodestar.errors import InputError
 from lodestar.inputs.groups import group_names
+from lodestar.inputs.names import repeated
 from lodestar.scorecards.decision import Decision
 from lodestar.scorecards.own_function import OwnFunction, with_options
 
@@ -81,9 +81,7 @@ def _check_names(names: list[Any], argument: str, advice: str) -> None:
     if not names:
         raise InputError(f"{argument} is empty. Pass at least one.", argument)
     if len(set(names)) < len(names):
-        raise InputError(
-            f"{argument} has the name {Counter(names).most_common(1)[0][0]!r} twice. {advice}.", argument
-        )
+        raise InputError(f"{argument} has the name {repeated(names)!r} twice. {advice}.", argument)
 
 
 def read_group_names(groups: Any) -> list[Any]:

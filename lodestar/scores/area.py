@@ -15,7 +15,8 @@ from lodestar.inputs.column import Column
 from lodestar.inputs.groups import Groups
 from lodestar.inputs.logits import ranking_scores
 from lodestar.inputs.refusals import MARKS, TWO_COLUMNS
-from lodestar.inputs.scores import GREATER, Scored, read_scores
+from lodestar.inputs.scored import GREATER, Scored
+from lodestar.inputs.scores import read_scores
 from lodestar.inputs.weights import Weights, weights_at
 from lodestar.options import Averaging, ZeroDivision, choice
 from lodestar.scores.base import ScoreMetric

@@ -15,7 +15,7 @@ from lodestar.inputs.column import Column
 from lodestar.inputs.groups import Groups
 from lodestar.inputs.logits import best_probabilities
 from lodestar.inputs.numbers import check_finite, read_numbers
-from lodestar.inputs.scores import Scored, check_probabilities
+from lodestar.inputs.scored import Scored, check_probabilities
 from lodestar.inputs.weights import no_weight
 from lodestar.options import BinStrategy, choice, whole_number
 from lodestar.scores.base import ReadsScores

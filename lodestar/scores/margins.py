@@ -11,7 +11,7 @@ from lodestar.arrays import Data, Label, row_counts
 from lodestar.declarations.metric import Sampling
 from lodestar.inputs.numbers import check_finite
 from lodestar.inputs.refusals import ONE_LABEL
-from lodestar.inputs.scores import Scored, check_probabilities
+from lodestar.inputs.scored import Scored, check_probabilities
 from lodestar.options import flag, whole_number
 from lodestar.scores.sample_mean import SampleMean, own_cells
 from lodestar.tallies.score_table import ScoreTable

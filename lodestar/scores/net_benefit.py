@@ -9,7 +9,7 @@ from lodestar.declarations.metric import UP_TO_ONE
 from lodestar.errors import InputError
 from lodestar.inputs.labels import positive_label
 from lodestar.inputs.refusals import ONE_LABEL, PROBABILITIES
-from lodestar.inputs.scores import Scored, check_probabilities
+from lodestar.inputs.scored import Scored, check_probabilities
 from lodestar.options import real_number
 from lodestar.scores.sample_mean import SampleMean
 from lodestar.tallies.score_table import ScoreTable

@@ -9,7 +9,7 @@ import numpy as np
 from lodestar.arrays import FAR_FROM_ZERO, Array, Data, Floats, Label, sum_of_logs
 from lodestar.inputs.logits import surprisals
 from lodestar.inputs.refusals import MARKS, PROBABILITIES
-from lodestar.inputs.scores import Scored, check_probabilities
+from lodestar.inputs.scored import Scored, check_probabilities
 from lodestar.options import flag
 from lodestar.scores.sample_mean import SampleMean, own_cells
 from lodestar.summaries.spans import Span

@@ -12,7 +12,7 @@ from lodestar.declarations.metric import Sampling
 from lodestar.division import divide, stand_in
 from lodestar.errors import InputError
 from lodestar.inputs.labels import has_positive_by_convention
-from lodestar.inputs.scores import Scored
+from lodestar.inputs.scored import Scored
 from lodestar.inputs.weights import weights_at
 from lodestar.options import (
     Averaging,

@@ -12,7 +12,7 @@ from lodestar.arrays import Array
 from lodestar.declarations.metric import FROM_ZERO
 from lodestar.declarations.row_mean import RowMean
 from lodestar.inputs.groups import Groups
-from lodestar.inputs.scores import Scored, check_classes_have_scores
+from lodestar.inputs.scored import Scored, check_classes_have_scores
 from lodestar.scores.base import ScoreMetric
 from lodestar.summaries.class_sums import ClassSums
 from lodestar.summaries.score_counts import ScoreCounts

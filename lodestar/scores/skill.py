@@ -11,7 +11,7 @@ import numpy as np
 from lodestar.arrays import Data, Floats, Label
 from lodestar.declarations.metric import UP_TO_ONE, Sampling
 from lodestar.division import divide
-from lodestar.inputs.scores import Scored
+from lodestar.inputs.scored import Scored
 from lodestar.options import ZeroDivision, ZeroDivisionLike, choice
 from lodestar.scores.probabilities import BrierScore, LogLoss, ProbabilityLoss, clipped_surprisals
 from lodestar.summaries.class_sums import ClassSums

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lodestar.arrays import Array, blocks
-from lodestar.inputs.scores import Scored
+from lodestar.inputs.scored import Scored
 from lodestar.summaries.score_counts import count_scores, sorted_sides
 from lodestar.summaries.score_order import FEW, descending, exact_scores, marked_keys
 

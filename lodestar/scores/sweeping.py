@@ -13,7 +13,7 @@ from lodestar.arrays import BLOCK, Array, blocks
 from lodestar.classification.base import LabelMetric
 from lodestar.declarations.lookup import Call
 from lodestar.inputs.labels import read_view
-from lodestar.inputs.scores import Scored
+from lodestar.inputs.scored import Scored
 from lodestar.inputs.weights import weights_at
 from lodestar.summaries.class_counts import ClassCounts
 from lodestar.summaries.pairs import Cells

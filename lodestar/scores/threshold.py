@@ -15,7 +15,7 @@ from lodestar.declarations.lookup import Call
 from lodestar.errors import InputError
 from lodestar.inputs.names import plain
 from lodestar.inputs.refusals import MARKS, ONE_CLASS_SCORES, SCORE_TALLY, SCORES, TWO_COLUMNS, refuses
-from lodestar.inputs.scores import Scored
+from lodestar.inputs.scored import Scored
 from lodestar.options import flag, real_number
 from lodestar.scores.base import ReadsScores
 from lodestar.scores.sweeping import Sweeper, label_metric
@@ -24,7 +24,7 @@ from lodestar.tallies.score_table import ScoreTable
 
 Criterion: TypeAlias = Callable[..., Any] | Literal["youden"]
 # A metric, with the least and the most that it may be.
-Bound: TypeAlias = tuple[Call, float, float]
+Constraint: TypeAlias = tuple[Call, float, float]
 
 # Values this close, relative to their size, differ by rounding alone.
 _ROUNDING = 1e-13
@@ -124,8 +124,8 @@ class Threshold:
         """
         call, strict = _call(metric, options, "metric"), flag(strict, "strict")
         given = None if minimize is None else flag(minimize, "minimize")
-        bounds = [(other, limit, math.inf) for other, limit in _limits(at_least, "at_least")]
-        bounds += [(other, -math.inf, limit) for other, limit in _limits(at_most, "at_most")]
+        constraints = [(other, limit, math.inf) for other, limit in _limits(at_least, "at_least")]
+        constraints += [(other, -math.inf, limit) for other, limit in _limits(at_most, "at_most")]
         pos_label = _pos_label(call, pos_label, y_true)
         data = summarize(_Samples(labels, pos_label, logits), y_true, y_score, sample_weight)
 
@@ -133,7 +133,7 @@ class Threshold:
             sweeper = Sweeper(one_class, also_nothing=True)
             values = _numbers(sweeper.values(call), "metric")
             lower = sweeper.is_loss(call) if given is None else given
-            merits = np.where(_allowed(sweeper, bounds), -values if lower else values, math.nan)
+            merits = np.where(_allowed(sweeper, constraints), -values if lower else values, math.nan)
             top = np.fmax.reduce(merits)
             if math.isnan(top):
                 if strict:
@@ -199,9 +199,9 @@ def _nudged(value: float, direction: int) -> float:
     return value + direction * _ROUNDING * abs(value) if math.isfinite(value) else value
 
 
-def _allowed(sweeper: Sweeper, bounds: list[Bound]) -> Any:
+def _allowed(sweeper: Sweeper, constraints: list[Constraint]) -> Any:
     allowed: Any = True
-    for metric, least, most in bounds:
+    for metric, least, most in constraints:
         values = _numbers(sweeper.values(metric), "at_least" if most == math.inf else "at_most")
         allowed = allowed & (values >= _nudged(least, -1)) & (values <= _nudged(most, 1))
     return allowed

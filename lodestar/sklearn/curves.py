@@ -14,7 +14,7 @@ from lodestar.errors import InputError
 from lodestar.inputs.alignment import vector
 from lodestar.inputs.containers import unwrap
 from lodestar.inputs.labels import as_labels
-from lodestar.inputs.scores import GREATER, Scored, check_classes_have_scores, check_probabilities
+from lodestar.inputs.scored import GREATER, Scored, check_classes_have_scores, check_probabilities
 from lodestar.options import Averaging, MultiClassStrategy, ZeroDivision, choice
 from lodestar.scores.area import Area, is_binary
 from lodestar.scores.average_precision import AveragePrecision
@@ -26,7 +26,7 @@ from lodestar.scores.roc_curve import RocCurve
 from lodestar.scores.sweeping import Sweeper
 from lodestar.scores.trapezoid import Auc
 from lodestar.sklearn.deprecated import options_by_position
-from lodestar.sklearn.scored import check_both_occur, has_columns, one_score, read_scored, summary_of
+from lodestar.sklearn.reading import check_both_occur, has_columns, one_score, read_scored, summary_of
 from lodestar.summaries.score_counts import ScoreCounts
 from lodestar.tallies.score_table import ScoreTable
 

@@ -10,7 +10,7 @@ from lodestar.declarations.lookup import stands_for
 from lodestar.division import warn
 from lodestar.errors import InputError
 from lodestar.inputs.labels import has_positive_by_convention, positive_label, read_labels
-from lodestar.inputs.scores import GREATER, Scored
+from lodestar.inputs.scored import GREATER, Scored
 from lodestar.options import ZeroDivision
 from lodestar.scores.bins import Binning
 from lodestar.scores.calibration import CalibrationCurve
@@ -18,7 +18,7 @@ from lodestar.scores.margins import HingeLoss, TopKAccuracy
 from lodestar.scores.probabilities import BrierScore, LogLoss
 from lodestar.scores.skill import D2Brier, D2LogLoss, ProbabilitySkill
 from lodestar.sklearn.deprecated import under_either_name
-from lodestar.sklearn.scored import check_both_occur, has_columns, one_score, summary_of
+from lodestar.sklearn.reading import check_both_occur, has_columns, one_score, summary_of
 
 
 def _lenient(metric: Any, pos_label: Any = None, **options: Any) -> Any:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Collection
 from functools import partial
 from typing import Any
@@ -21,6 +20,7 @@ from lodestar.inputs.alignment import flattened
 from lodestar.inputs.containers import unwrap
 from lodestar.inputs.dask_partitions import is_partitioned
 from lodestar.inputs.labels import read_view
+from lodestar.inputs.names import repeated
 from lodestar.options import ZeroDivision, choice, flag
 from lodestar.sklearn.conventions import label_pair
 from lodestar.tallies.dispatch import summarize
@@ -256,7 +256,7 @@ def classification_report(
     entries = [(str(row.label), dict(zip(keys, row[1:], strict=True))) for row in report.rows] + summaries
     nested = dict(entries)
     if len(nested) < len(entries):
-        name = Counter(key for key, _ in entries).most_common(1)[0][0]
+        name = repeated(key for key, _ in entries)
         raise InputError(
             f"Two rows of the report are named {name!r}, and a dictionary would keep only one. "
             "Rename the class with target_names, or use lodestar.ClassificationReport.",

@@ -28,7 +28,7 @@ from lodestar.summaries.residuals import Residuals
 
 class _FlooredPercentageError(MeanAbsolutePercentageError):
     def terms(self, errors: Residuals) -> tuple[Any, ...]:
-        return (errors.sum(lambda block: block.error_size() / np.abs(block.true).clip(2.0**-52, np.inf)),)
+        return (errors.sum(lambda span: span.error_size() / np.abs(span.true).clip(2.0**-52, np.inf)),)
 
 
 def _one_number(metric: Any) -> Translation:

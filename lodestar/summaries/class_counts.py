@@ -11,9 +11,6 @@ import numpy as np
 
 from lodestar.arrays import BLOCK, Array, Floats, blocks, sum_by_index
 from lodestar.errors import InputError
-from lodestar.inputs.codes import Codes, names_in, sorted_codes, span
-from lodestar.inputs.column import Column
-from lodestar.inputs.groups import Groups
 from lodestar.inputs.labels import positive_label
 from lodestar.inputs.names import (
     agreed_scale,
@@ -24,18 +21,12 @@ from lodestar.inputs.names import (
     same_names,
     union,
 )
-from lodestar.inputs.targets import LabelVectors
-from lodestar.inputs.weights import Weights
-from lodestar.summaries.grouped_table import Contents, GroupedTable
+from lodestar.summaries.grouped_table import Contents
 from lodestar.summaries.mistakes import Mistakes
 from lodestar.summaries.outcomes import Outcomes, remainder
 from lodestar.summaries.pairs import (
     DENSE,
     Cells,
-    count_grouped_pairs,
-    count_pairs,
-    count_table,
-    fits_table,
     merge_cells,
     table_cells,
 )
@@ -185,15 +176,15 @@ class ClassCounts:
             labels, Cells(labels, labels, rows[inside], columns[inside], cells.counts[..., inside])
         )
 
-    def counted(self) -> ClassCounts:
+    def judged(self) -> ClassCounts:
         """Return the cells that a metric of the whole matrix reads: those shown, and the ignored label's."""
         if self.ignored is None or self.view is None:
             return self.shown() if self.ignored is None else replace(self, ignored=None)
         return self.shown(as_names([*self.view.tolist(), self.ignored.item()]))
 
     def weighty_view(self) -> ClassCounts:
-        """Return the ``counted`` cells, which must have weight."""
-        shown = self.counted()
+        """Return the ``judged`` cells, which must have weight."""
+        shown = self.judged()
         if self.view is not None and shown.weights.ndim == 1 and shown.total == 0:
             raise InputError(
                 f"No weight lies inside labels={preview(self.labels)}: a sample counts only if both its "
@@ -231,7 +222,7 @@ class ClassCounts:
 
     def filled(self, contents: Contents) -> ClassCounts:
         """Return the counts of other cells, under the same options."""
-        cells = _squared(Cells.of(contents))
+        cells = squared(Cells.of(contents))
         return ClassCounts(cells.row_names, cells, self.view, self.scale, self.ignored)
 
     def without_ignored(self) -> ClassCounts | None:
@@ -266,7 +257,7 @@ class ClassCounts:
                 scale,
                 self.ignored,
             )
-        cells = _squared(merge_cells([part.cells for part in parts]))
+        cells = squared(merge_cells([part.cells for part in parts]))
         return ClassCounts(cells.row_names, cells, self.view, scale, self.ignored)
 
     def fields(self) -> dict[str, Any]:
@@ -305,58 +296,9 @@ def _are_identical(first: Array, second: Array) -> bool:
     return first.dtype == second.dtype and same_names(first, second)
 
 
-def _squared(cells: Cells) -> Cells:
+def squared(cells: Cells) -> Cells:
     """Give rows and columns the same names. Both keep their order, so the cells stay sorted."""
     if _are_identical(cells.row_names, cells.column_names):
         return cells
     names, (rows, columns) = union([cells.row_names, cells.column_names])
     return Cells(names, names, rows[cells.rows], columns[cells.columns], cells.counts, cells.occurs)
-
-
-def count_grouped_classes(labels: LabelVectors, weights: Weights | None, groups: Groups) -> GroupedTable:
-    """Count the samples of each group."""
-    sides = sorted_codes(labels.true), sorted_codes(labels.pred)
-    names, nowhere = union([own for _, own in sides])[0], np.empty(0, dtype=np.int64)
-    frame = ClassCounts(
-        names, Cells(names, names, nowhere, nowhere, nowhere), labels.view, _scale(labels), labels.ignored
-    )
-    return count_grouped_pairs(frame, sides, weights, groups)
-
-
-def _scale(labels: LabelVectors) -> Array | None:
-    return agreed_scale(*(side.names if side.ordered else None for side in (labels.true, labels.pred)))
-
-
-def count_classes(labels: LabelVectors, weights: Weights | None) -> ClassCounts:
-    """Count samples, of which there is at least one."""
-    true, pred = labels.true, labels.pred
-    if true.names is None and pred.names is None and (weights is None or weights.least > 0):
-        counts = _count_small_numbers(true, pred, weights)
-        if counts is not None:
-            counts.view, counts.ignored = labels.view, labels.ignored
-            return counts
-    cells = _squared(count_pairs(true, pred, weights))
-    return ClassCounts(cells.row_names, cells, labels.view, _scale(labels), labels.ignored)
-
-
-def _count_small_numbers(true: Column, pred: Column, weights: Weights | None) -> ClassCounts | None:
-    """Count numbers that can index one square table, whose margins are then cheap to sum."""
-    a, b = true.values, pred.values
-    first, second = span(a), span(b)
-    if first is None or second is None:
-        return None
-    both = first if first == second else range(min(first.start, second.start), max(first.stop, second.stop))
-    if not fits_table(len(both) ** 2, len(a)):
-        return None
-    names = names_in(both, a.dtype if a.dtype == b.dtype else np.result_type(*map(_family, (a, b))))
-    table = count_table(Codes(a, both.start, names), Codes(b, both.start, names), weights)
-    if np.count_nonzero(table.diagonal()) < len(names):
-        used = np.flatnonzero(table.any(axis=0) | table.any(axis=1))
-        if len(used) < len(names):
-            names, table = names[used], table.take(used, axis=0).take(used, axis=1)
-    return ClassCounts(names, table)
-
-
-def _family(values: Array) -> np.dtype[Any]:
-    # int64 and uint64 would promote to float64.
-    return np.dtype(np.int64) if values.dtype.kind == "u" else values.dtype

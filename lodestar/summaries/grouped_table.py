@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from lodestar.arrays import BLOCK, Array, Floats, blocks, distinct, run_starts, sort_order
+from lodestar.arrays import BLOCK, Array, Floats, blocks, distinct, sum_by_key
 from lodestar.inputs.names import union
 from lodestar.summaries.summary import Summary
 
@@ -32,7 +32,7 @@ class Contents(NamedTuple):
     """In a stack, the cells that have samples; by default those that are not zero."""
 
 
-class Frame(Summary, Protocol):
+class Template(Summary, Protocol):
     """A summary without cells, which holds all else that the groups share."""
 
     @property
@@ -47,7 +47,7 @@ class Frame(Summary, Protocol):
 class GroupedTable:
     """Entries in order of group and then of cell. One whose samples weigh nothing is kept."""
 
-    frame: Frame
+    template: Template
     names: Sequence[Array]
     count: int
     groups: Array
@@ -57,15 +57,20 @@ class GroupedTable:
 
     @staticmethod
     def of(
-        frame: Frame, names: Sequence[Array], count: int, groups: Array, cells: Array, sums: Array | None
+        template: Template,
+        names: Sequence[Array],
+        count: int,
+        groups: Array,
+        cells: Array,
+        sums: Array | None,
     ) -> GroupedTable:
         """Pool the entries that share a group and a cell; without ``sums``, count them."""
         size = math.prod(map(len, names))
         keys = groups * size
         keys += cells
-        keys, sums = _pooled(keys, count * size, sums)
+        keys, sums = _summed(keys, count * size, sums)
         groups = keys // size
-        return GroupedTable(frame, names, count, groups, keys - groups * size, sums)
+        return GroupedTable(template, names, count, groups, keys - groups * size, sums)
 
     @property
     def size(self) -> int:
@@ -74,7 +79,7 @@ class GroupedTable:
 
     def check_addable(self, other: GroupedTable) -> None:
         """Refuse what the whole summaries would refuse."""
-        self.frame.check_addable(other.frame)
+        self.template.check_addable(other.template)
 
     def merged(self, others: Sequence[GroupedTable]) -> GroupedTable:
         """Add tables, matching the cells by name."""
@@ -88,7 +93,7 @@ class GroupedTable:
             for part, *own in zip(parts, *places, strict=True)
         ]
         return GroupedTable.of(
-            self.frame.merged([part.frame for part in others]),
+            self.template.merged([part.template for part in others]),
             names,
             self.count,
             np.concatenate([part.groups for part in parts]),
@@ -102,14 +107,14 @@ class GroupedTable:
 
     def whole(self) -> Any:
         """Add the groups."""
-        return self._filled(*_pooled(self.cells, math.prod(map(len, self.names)), self.sums))
+        return self._filled(*_summed(self.cells, math.prod(map(len, self.names)), self.sums))
 
     def each(self) -> Iterator[Any]:
         """Yield each group's summary."""
         places = self._places(self.cells)
         for start, stop in pairwise(self._starts().tolist()):
             own = [axis[start:stop] for axis in places]
-            yield self.frame.filled(Contents(self.names, own, self.sums[:, start:stop]))
+            yield self.template.filled(Contents(self.names, own, self.sums[:, start:stop]))
 
     def stacks(self) -> Iterator[tuple[Array, Any]]:
         """Stack groups of like size. A shorter one repeats its last cell, with no weight."""
@@ -119,7 +124,7 @@ class GroupedTable:
         for octave in distinct(octaves):
             alike = np.flatnonzero(octaves == octave)
             steps = np.arange(lengths[alike].max())
-            for part in blocks(len(alike), 1 + 2 * BLOCK // (len(steps) + self.frame.layer_size)):
+            for part in blocks(len(alike), 1 + 2 * BLOCK // (len(steps) + self.template.layer_size)):
                 groups = alike[part]
                 entries = np.minimum(starts[groups, None] + steps, starts[groups + 1, None] - 1)
                 sums = self.sums.take(entries, axis=1) * (steps < lengths[groups, None])
@@ -128,7 +133,7 @@ class GroupedTable:
     @property
     def width(self) -> int:
         """How many numbers a layer of ``mixed`` has."""
-        return len(self._used[0]) + self.frame.layer_size
+        return len(self._used[0]) + self.template.layer_size
 
     def mixed(self, factors: Floats) -> Any:
         """Return a stack of resamples, all over the same cells."""
@@ -155,7 +160,7 @@ class GroupedTable:
         """Join, along the one axis, each cell that ``starts`` marks with the unmarked ones after it."""
         cells = (starts.cumsum() - 1)[self.cells]
         return GroupedTable.of(
-            self.frame, (self.names[0][starts],), self.count, self.groups, cells, self.sums
+            self.template, (self.names[0][starts],), self.count, self.groups, cells, self.sums
         )
 
     @cached_property
@@ -171,10 +176,10 @@ class GroupedTable:
         return (cells,) if len(self.names) == 1 else np.divmod(cells, len(self.names[1]))
 
     def _filled(self, cells: Array, sums: Array, occurs: Array | None = None) -> Any:
-        return self.frame.filled(Contents(self.names, self._places(cells), sums, occurs))
+        return self.template.filled(Contents(self.names, self._places(cells), sums, occurs))
 
 
-def _pooled(keys: Array, size: int, sums: Array | None) -> tuple[Array, Array]:
+def _summed(keys: Array, size: int, sums: Array | None) -> tuple[Array, Array]:
     """Return the distinct keys below ``size`` in order, and the sums of each."""
     if size <= 4 * len(keys):
         counts = np.bincount(keys)
@@ -182,11 +187,5 @@ def _pooled(keys: Array, size: int, sums: Array | None) -> tuple[Array, Array]:
         if sums is None:
             return found, counts[None, found]
         return found, np.array([np.bincount(keys, values)[found] for values in sums], dtype=sums.dtype)
-    if sums is None:
-        keys = np.sort(keys)
-        starts = run_starts(keys)
-        return keys[starts], np.diff(starts, append=len(keys))[None]
-    order = sort_order(keys)
-    keys, sums = keys.take(order), sums.take(order, axis=1)
-    starts = run_starts(keys)
-    return (keys, sums) if len(starts) == len(keys) else (keys[starts], np.add.reduceat(sums, starts, axis=1))
+    keys, sums = sum_by_key(keys, sums)
+    return keys, np.atleast_2d(sums)

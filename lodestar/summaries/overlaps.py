@@ -129,5 +129,5 @@ def count_overlaps(true: Column, pred: Column) -> Overlaps:
 def count_grouped_clusters(true: Column, pred: Column, groups: Groups) -> GroupedTable:
     """Count the samples of each group."""
     sides, nowhere = (sorted_codes(true), sorted_codes(pred)), np.empty(0, dtype=np.int64)
-    frame = ClusterCounts(Cells(sides[0][1], sides[1][1], nowhere, nowhere, nowhere))
-    return count_grouped_pairs(frame, sides, None, groups)
+    template = ClusterCounts(Cells(sides[0][1], sides[1][1], nowhere, nowhere, nowhere))
+    return count_grouped_pairs(template, sides, None, groups)

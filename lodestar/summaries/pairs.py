@@ -14,7 +14,7 @@ from lodestar.inputs.column import Column
 from lodestar.inputs.groups import Groups
 from lodestar.inputs.names import union
 from lodestar.inputs.weights import Weights, weights_at
-from lodestar.summaries.grouped_table import Contents, Frame, GroupedTable
+from lodestar.summaries.grouped_table import Contents, GroupedTable, Template
 
 # The most labels a side for which pairs are counted in a dense table, of 8 MB.
 DENSE = 1024
@@ -101,14 +101,14 @@ def _used(names: Array, places: Array) -> tuple[Array, Array]:
 
 
 def count_grouped_pairs(
-    frame: Frame, sides: Sequence[tuple[Array, Array]], weights: Weights | None, groups: Groups
+    template: Template, sides: Sequence[tuple[Array, Array]], weights: Weights | None, groups: Groups
 ) -> GroupedTable:
     """Count the pairs of each group, given each side's codes into its sorted names."""
     (rows, row_names), (columns, column_names) = sides
     cells = rows * len(column_names)
     cells += columns
     sums = None if weights is None else weights[:][None]
-    return GroupedTable.of(frame, (row_names, column_names), groups.count, groups.codes, cells, sums)
+    return GroupedTable.of(template, (row_names, column_names), groups.count, groups.codes, cells, sums)
 
 
 def count_pairs(first: Column, second: Column, weights: Weights | None) -> Cells:

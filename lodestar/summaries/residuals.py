@@ -21,7 +21,7 @@ from lodestar.inputs.groups import Groups
 from lodestar.inputs.numbers import check_finite
 from lodestar.inputs.regression import overflow
 from lodestar.inputs.weights import Weights
-from lodestar.summaries.error_block import Block
+from lodestar.summaries.error_span import ErrorSpan
 from lodestar.summaries.moments import Moments
 from lodestar.summaries.spans import SHORT, add_each, cuts
 from lodestar.summaries.sums import Largest
@@ -32,7 +32,7 @@ _ALL = slice(None)
 # A sum of squares below this may have lost terms to underflow.
 _VANISHED = 1e-290
 
-Measure: TypeAlias = Callable[[Block], Any]
+Measure: TypeAlias = Callable[[ErrorSpan], Any]
 
 
 def all_finite(result: Any) -> bool:
@@ -62,7 +62,7 @@ class Residuals:
         self.true, self.pred, self.weights, self.names, self.groups = true, pred, weights, names, groups
         self.samples = len(true.values)
         self._whole = (
-            Block(true.values, pred.values, _ALL, weights, groups) if true.values.size <= SHORT else None
+            ErrorSpan(true.values, pred.values, _ALL, weights, groups) if true.values.size <= SHORT else None
         )
 
     def by(self, groups: Groups | None) -> Residuals:
@@ -82,11 +82,11 @@ class Residuals:
             true, pred = (Column(side.argument, side.values[:, columns]) for side in (self.true, self.pred))
             yield (Residuals if self.samples > 24 else _FewRows)(true, pred, self.weights, None)
 
-    def blocks(self, step: int = BLOCK) -> Iterator[Block]:
+    def spans(self, step: int = BLOCK) -> Iterator[ErrorSpan]:
         """Yield the rows in pieces that stay in the processor's cache."""
         true, pred = self.true.values, self.pred.values
         # Until it has freed a large array, glibc gives each span fresh pages, at ten times the cost.
-        np.empty(8 * _LONG)
+        np.empty(2 * _LONG)
         if true.ndim == 2:
             # Very few rows at a time would waste each cache line of a column-major matrix.
             least = min(512, 2**18 // true.shape[1]) if true.flags.f_contiguous else 0
@@ -98,15 +98,16 @@ class Residuals:
         elif not (self.weights is None and true.dtype == pred.dtype == np.float64):
             step = min(step, BLOCK)
         return (
-            Block(true, pred, rows, self.weights, self.groups) for rows in cuts(len(true), self.groups, step)
+            ErrorSpan(true, pred, rows, self.weights, self.groups)
+            for rows in cuts(len(true), self.groups, step)
         )
 
     def reduce(
         self, measure: Measure, join: Callable[[Any, Any], Any] = operator.add, step: int = BLOCK
     ) -> Any:
-        """Measure each block and join the results, which must show any NaN or infinity in the data."""
+        """Measure each span and join the results, which must show any NaN or infinity in the data."""
         whole = self._whole
-        result = reduce(join, map(measure, self.blocks(step))) if whole is None else measure(whole)
+        result = reduce(join, map(measure, self.spans(step))) if whole is None else measure(whole)
         return result if all_finite(result) else self.explained().reduce(measure, join)
 
     def explained(self) -> Residuals:
@@ -120,13 +121,13 @@ class Residuals:
         groups = groups and Groups(groups.codes[rows], groups.count, groups.sizes)
         return Residuals(self.true.take(rows), self.pred.take(rows), weights, self.names, groups)
 
-    def sum(self, loss: Callable[[Block], Floats]) -> Any:
+    def sum(self, loss: Callable[[ErrorSpan], Floats]) -> Any:
         """Return the weighted sum of a loss."""
-        return self.reduce(lambda block: block.sum(loss(block)))
+        return self.reduce(lambda span: span.sum(loss(span)))
 
     def squared(self) -> Any:
         """Return the weighted sum of the squared errors."""
-        return self._resolved(self.reduce(_squared, step=_LONG), Block.error)
+        return self._resolved(self.reduce(_squared, step=_LONG), ErrorSpan.error)
 
     def absolute(self) -> Any:
         """Return the weighted sum of the absolute errors."""
@@ -135,35 +136,33 @@ class Residuals:
     def largest(self) -> Largest:
         """Return the largest absolute error of a row with weight."""
         return Largest(
-            self.reduce(lambda block: block.largest(block.error_size(block.by_column)), np.maximum, _LONG)
+            self.reduce(lambda span: span.largest(span.error_size(span.by_column)), np.maximum, _LONG)
         )
 
     def true_moments(self) -> Moments:
         """Return the moments of the truth."""
-        moments = self._moments(_truth, lambda block: block.true_rest)
+        moments = self._moments(_truth, lambda span: span.true_rest)
         self._resolved(
             moments.second,
-            lambda block: block.true - block.of_own_group(moments.origin + moments.offset, block.true.ndim),
+            lambda span: span.true - span.of_own_group(moments.origin + moments.offset, span.true.ndim),
         )
         return moments
 
     def error_moments(self) -> Moments:
         """Return the moments of the errors."""
-        return self._moments(Block.error, lambda _: None)
+        return self._moments(ErrorSpan.error, lambda _: None)
 
     def error_sizes(self) -> Floats:
         """Return every absolute error, with a row per output."""
         if self._whole is not None:
             return np.ascontiguousarray(self._whole.error_size().T)
         sizes = np.empty(self.true.shape[::-1])
-        for block in self.blocks():
-            np.abs(block.error().T, out=sizes[..., block.rows])
+        for span in self.spans():
+            np.abs(span.error().T, out=sizes[..., span.rows])
         return sizes
 
     def _largest_of(self, values: Measure) -> Any:
-        return self.reduce(
-            lambda block: block.largest(np.abs(values(block), order=block.by_column)), np.maximum
-        )
+        return self.reduce(lambda span: span.largest(np.abs(values(span), order=span.by_column)), np.maximum)
 
     def _resolved(self, squares: Any, values: Measure) -> Any:
         """Refuse a sum of squares that vanished because the targets, with their weights, are too small."""
@@ -190,16 +189,16 @@ class Residuals:
             not self._has_few_rows and (self.weights is None or self.weights.least >= 0),
         )
 
-        def sums(block: Block) -> tuple[Any, Any]:
-            deviations = values(block)
+        def sums(span: ErrorSpan) -> tuple[Any, Any]:
+            deviations = values(span)
             if origin is not None:
-                ndim, rest = deviations.ndim, lost_bits(block)
-                deviations = np.subtract(deviations, block.of_own_group(origin, ndim), order=block.by_column)
+                ndim, rest = deviations.ndim, lost_bits(span)
+                deviations = np.subtract(deviations, span.of_own_group(origin, ndim), order=span.by_column)
                 if rest is not None:
                     deviations += rest
                 if offset is not None:
-                    deviations -= block.of_own_group(offset, ndim)
-            return block.sum(deviations), block.sum_of_squares(deviations)
+                    deviations -= span.of_own_group(offset, ndim)
+            return span.sum(deviations), span.sum_of_squares(deviations)
 
         if may_move:
             first, second = self.reduce(sums, add_each, _LONG)
@@ -223,7 +222,7 @@ class Residuals:
             rows = np.zeros(groups.count, dtype=np.intp)
             weighty = np.arange(self.samples) if weights is None else np.flatnonzero(weights.values)
             rows[groups.codes[weighty]] = weighty
-        anchors = Block(self.true.values, self.pred.values, rows, None, None)
+        anchors = ErrorSpan(self.true.values, self.pred.values, rows, None, None)
         return [
             None if found is None else found[0].copy() if groups is None else found.reshape(groups.count, -1)
             for found in (measure(anchors) for measure in measures)
@@ -237,16 +236,16 @@ class _FewRows(Residuals):
     _has_few_rows = True
 
 
-def _truth(block: Block) -> Any:
-    return block.true
+def _truth(span: ErrorSpan) -> Any:
+    return span.true
 
 
-def _squared(block: Block) -> Any:
-    return block.sum_of_squares(block.error())
+def _squared(span: ErrorSpan) -> Any:
+    return span.sum_of_squares(span.error())
 
 
-def _absolute(block: Block) -> Any:
-    return block.sum(block.error_size())
+def _absolute(span: ErrorSpan) -> Any:
+    return span.sum(span.error_size())
 
 
 def _is_near(first: Any, second: Any, total: Any) -> Any:

@@ -15,7 +15,7 @@ from lodestar.inputs.groups import Groups
 from lodestar.inputs.labels import positive_label
 from lodestar.inputs.logits import probabilities
 from lodestar.inputs.names import as_names, plain, same_names, union
-from lodestar.inputs.scores import Scored
+from lodestar.inputs.scored import Scored
 from lodestar.inputs.weights import Weights, no_weight
 from lodestar.summaries.grouped_table import Contents, GroupedTable
 from lodestar.summaries.score_order import descending, exact_scores, pooled
@@ -201,14 +201,14 @@ def count_scores(scored: Scored) -> ScoreCounts:
     return ScoreCounts(scored.classes, plain(scored.positive), *rows, logits=scored.logits)
 
 
-def count_grouped_scores(scored: Scored, groups: Groups, frame: ScoreCounts) -> GroupedTable:
-    """Count the samples of each group; ``frame`` has their classes."""
+def count_grouped_scores(scored: Scored, groups: Groups, template: ScoreCounts) -> GroupedTable:
+    """Count the samples of each group; ``template`` has their classes."""
     scores, order, starts = _distinct_scores(scored)
     codes, ranks = groups.codes.take(order), np.arange(len(scores) - 1, -1, -1)
     if starts is not None:
         ranks = ranks.repeat(np.diff(starts, append=len(order)))
     sides = np.array(sorted_sides(scored, order, None))
-    return GroupedTable.of(frame, (as_names(scores[::-1]),), groups.count, codes, ranks, sides)
+    return GroupedTable.of(template, (as_names(scores[::-1]),), groups.count, codes, ranks, sides)
 
 
 def run_edges(table: GroupedTable) -> Array:

@@ -16,11 +16,11 @@ from lodestar.display.plots import draw_heat_map
 from lodestar.display.tables import Table, abridged, json_value, records, weight_text
 from lodestar.division import divide
 from lodestar.errors import InputError
-from lodestar.inputs.cells import as_samples
 from lodestar.inputs.labels import read_ignored
 from lodestar.inputs.matrices import LabelMatrices
 from lodestar.inputs.names import positions, preview
 from lodestar.inputs.refusals import LABELS, refuses
+from lodestar.inputs.tensors import as_samples
 from lodestar.options import Normalization, NormalizationLike, choice, flag, whole_number
 from lodestar.summaries.class_counts import ClassCounts
 from lodestar.summaries.pairs import MOST_SHOWN_DENSELY, Cells
@@ -188,7 +188,7 @@ class ConfusionMatrix(Tally[ClassCounts]):
         return [] if counts is None else list(map(Confusion, *_named(counts.shown().cells, n)))
 
     def __repr__(self) -> str:
-        return summary_of(self, self._merged())
+        return labels_repr(self, self._merged())
 
     def _legible_array(self, normalization: Normalization = Normalization.NONE) -> Floats:
         if (size := len(self.labels)) > _MOST_LEGIBLE:
@@ -271,7 +271,7 @@ def _named(cells: Cells, heaviest_mistakes: int | None) -> tuple[list[Any], list
     return true.tolist(), predicted.tolist(), cells.counts[order].astype(np.float64).tolist()
 
 
-def summary_of(tally: Any, counts: Any) -> str:
+def labels_repr(tally: Any, counts: Any) -> str:
     """Return the ``repr`` of a tally of labels."""
     if counts is None:
         return f"{type(tally).__name__}.empty()"

@@ -1,4 +1,4 @@
-"""The contingency table: how two partitions of the same samples overlap."""
+"""The contingency table: how two clusterings of the same samples overlap."""
 
 from __future__ import annotations
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Self
 
 from lodestar.arrays import Data, Label
-from lodestar.counters.errors import TotalsCounter
+from lodestar.counters.regression import TotalsCounter
 from lodestar.inputs.refusals import NUMBERS, OVERFLOW, refuses
 from lodestar.summaries.error_totals import ErrorTotals
 from lodestar.tallies.dispatch import count_groups, summarize

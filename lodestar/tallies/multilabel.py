@@ -13,7 +13,7 @@ from lodestar.inputs.refusals import LABELS, MARKS, refuses
 from lodestar.options import flag
 from lodestar.summaries.class_counts import ClassCounts
 from lodestar.summaries.matrix_counts import MatrixCounts
-from lodestar.tallies.confusion import summary_of
+from lodestar.tallies.confusion import labels_repr
 from lodestar.tallies.dispatch import count_groups, summarize
 from lodestar.tallies.tally import Tally
 
@@ -104,7 +104,7 @@ class MultilabelConfusionMatrix(Tally[ClassCounts | MatrixCounts]):
         return table.reshape(-1, 2, 2)
 
     def __repr__(self) -> str:
-        return summary_of(self, self._merged())
+        return labels_repr(self, self._merged())
 
     def _columns(self, places: Array | slice = slice(None)) -> list[list[Any]]:
         counts = self._merged()

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 import numpy as np
 
 from lodestar.errors import InputError
-from lodestar.inputs.weights import no_weight
+from lodestar.inputs.weights import check_total
 from lodestar.summaries.summary import Summary, extended
 
 
@@ -64,9 +64,8 @@ class Tally(Generic[State]):
         state = self._merged()
         if state is None:
             raise InputError(f"This {type(self).__name__} is empty. Add at least one sample.", "y_true")
-        weights = state.weights
-        if weights.dtype.kind == "f" and np.add.reduce(weights) == 0:
-            raise no_weight(cancelled=bool(weights.any()))
+        if (weights := state.weights).dtype.kind == "f":
+            check_total(weights)
         return state
 
     def __add__(self, other: Self) -> Self:

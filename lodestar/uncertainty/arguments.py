@@ -82,7 +82,7 @@ def _of_rows(metric: Any, data: dict[str, Any], sample_weight: Any, clusters: An
 def _of_tally(metric: Any, counts: Any) -> Sample:
     """Take the cells for rows. A tally that has forgotten what its rows were gives none."""
     weighted, nothing = counts.weights.dtype.kind == "f", Column("y_true", np.empty(0))
-    sample = Sample(metric, nothing, [nothing], np.empty(0), counted=not weighted)
+    sample = Sample(metric, nothing, [nothing], np.empty(0), of_cells=not weighted)
     if isinstance(counts, ClusterCounts):
         cells = counts.cells
         true, pred = (Column("y_true", side.repeat(cells.counts)) for side in (cells.rows, cells.columns))
@@ -93,7 +93,7 @@ def _of_tally(metric: Any, counts: Any) -> Sample:
         rows = counts.samples("y_pred")
         true, weights = Column("y_true", rows.truth), weights_at(rows.weights)
         sample = Sample(
-            metric.replaced(pos_label=True, logits=counts.logits), true, [rows.score], weights, counted=True
+            metric.replaced(pos_label=True, logits=counts.logits), true, [rows.score], weights, of_cells=True
         )
     sample.summaries = [metric.finished(counts)]
     return sample

@@ -16,6 +16,7 @@ from lodestar.inputs.joining import joined
 from lodestar.summaries.class_counts import ClassCounts
 from lodestar.summaries.grouped_table import GroupedTable
 from lodestar.summaries.score_counts import ScoreCounts, run_edges
+from lodestar.summaries.summary import Grouped
 from lodestar.uncertainty.bounds import Settings
 from lodestar.uncertainty.sample import Sample, contrast
 
@@ -24,7 +25,7 @@ MOST_BLOCKS = 200
 _PLENTY = 50
 
 
-class Blocks:
+class UnitBlocks:
     """The rows of a sample, numbered by block. Blocks of independent units are independent themselves."""
 
     def __init__(self, sample: Sample, codes: Array, settings: Settings, rng: np.random.Generator) -> None:
@@ -32,7 +33,7 @@ class Blocks:
         self.count = self.groups.count
 
     @staticmethod
-    def of(sample: Sample, settings: Settings, most: int | None = None) -> Blocks:
+    def of(sample: Sample, settings: Settings, most: int | None = None) -> UnitBlocks:
         """Pool the units, if there are many: by default into the fewer blocks, the more a score costs."""
         rng, summary = np.random.default_rng(settings.seed), sample.declared and sample.summaries[0]
         if most is None:
@@ -45,13 +46,13 @@ class Blocks:
             and len(sample.models) == 1 < sample.units - count
         ):
             sample = Sample.of_classes(sample.metric, summary)  # the cells are quicker to deal than the rows
-        if sample.counted:
-            return Blocks(*_dealt_cells(sample, count, rng), settings, rng)
+        if sample.of_cells:
+            return UnitBlocks(*_dealt_cells(sample, count, rng), settings, rng)
         if sample.units > _PLENTY * count and _takes_weights(sample):
             codes = rng.integers(count, size=sample.units, dtype=np.uint16).astype(np.intp)
         else:
             codes = dealt(sample.units, count, rng)
-        return Blocks(sample, codes if sample.clusters is None else codes[sample.clusters], settings, rng)
+        return UnitBlocks(sample, codes if sample.clusters is None else codes[sample.clusters], settings, rng)
 
     @cached_property
     def summaries(self) -> list[Any] | None:
@@ -61,7 +62,7 @@ class Blocks:
         return None if any(summary is None for summary in counted) else counted
 
     @cached_property
-    def _apart(self) -> list[Any] | None:
+    def _apart(self) -> list[Grouped] | None:
         return self.summaries and list(map(self.sample.metric.condensed, self.summaries))
 
     @cached_property
@@ -82,7 +83,7 @@ class Blocks:
         sample, codes = self.sample, self.groups.codes
         if sample.clusters is not None:
             return np.bincount(codes, 1 / np.bincount(sample.clusters)[sample.clusters])
-        return np.bincount(codes, sample.weights) if sample.counted else self.groups.sizes
+        return np.bincount(codes, sample.weights) if sample.of_cells else self.groups.sizes
 
     def scores(self, factors: Array) -> Floats:
         """Return each model's score on each resample, which holds block ``g`` ``factors[r, g]`` times."""
@@ -161,7 +162,7 @@ def _takes_weights(sample: Sample) -> bool:
 
 
 def _is_of_scores(summary: Any) -> bool:
-    return isinstance(summary, GroupedTable) and isinstance(summary.frame, ScoreCounts)
+    return isinstance(summary, GroupedTable) and isinstance(summary.template, ScoreCounts)
 
 
 def _ranked(summary: Any) -> Any:

@@ -13,7 +13,7 @@ from lodestar.declarations.metric import Sampling
 from lodestar.errors import InputError
 from lodestar.inputs.alignment import flattened
 from lodestar.inputs.joining import plain_array
-from lodestar.uncertainty.blocks import MOST_BLOCKS, Blocks
+from lodestar.uncertainty.blocks import MOST_BLOCKS, UnitBlocks
 from lodestar.uncertainty.bounds import Bounds, Settings
 from lodestar.uncertainty.jackknife import left_out
 from lodestar.uncertainty.sample import Sample, contrast
@@ -22,11 +22,11 @@ from lodestar.uncertainty.sample import Sample, contrast
 _MOST_CLASSES = 20
 
 
-def _blocks(sample: Sample, settings: Settings, most: int | None = None) -> Blocks:
+def _blocks(sample: Sample, settings: Settings, most: int | None = None) -> UnitBlocks:
     least = math.ceil(1 / settings.tail - 1 - 1e-6)
     if settings.resamples < least:
         raise InputError(f"level={settings.level} needs resamples to be at least {least}.", "resamples")
-    return Blocks.of(sample, settings, most)
+    return UnitBlocks.of(sample, settings, most)
 
 
 def _two_sided(beyond: int, total: int) -> float:
@@ -74,7 +74,7 @@ def _bca(ordered: Floats, sample: Sample, settings: Settings, chance: float) -> 
     """Return the levels of the quantiles, and the p-value that matches the percentiles' ``chance``."""
     from statistics import NormalDist  # slow to import
 
-    normal, values = NormalDist(), contrast(left_out(Blocks.of(sample, settings._replace(progress=None))))
+    normal, values = NormalDist(), contrast(left_out(UnitBlocks.of(sample, settings._replace(progress=None))))
     deviations = (values.mean() - values) / np.ptp(values)
     acceleration = (deviations**3).sum() / (6 * (deviations**2).sum() ** 1.5)
     sides = ordered.searchsorted([sample.estimate - sample.noise, sample.estimate + sample.noise])

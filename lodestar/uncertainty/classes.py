@@ -53,7 +53,7 @@ def each_class(sample: Sample) -> Iterator[tuple[Any, Sample]]:
     elif sample.is_simple:
         outcomes = sample.summaries[0].outcomes()
         for label, counts in zip(outcomes.labels.tolist(), np.transpose(outcomes.table()), strict=True):
-            yield label, Sample(metric, _TRUE, [_PRED], counts, counted=True)
+            yield label, Sample(metric, _TRUE, [_PRED], counts, of_cells=True)
     elif not sample.true.shape[0]:
         raise InputError("A weighted tally does not hold enough for an interval. Pass the data.", "y_true")
     else:

@@ -18,15 +18,13 @@ from lodestar.inputs.codes import sorted_codes
 from lodestar.inputs.column import Column
 from lodestar.options import ZeroDivision
 from lodestar.uncertainty.bootstrap import percentile, studentized, triangle
-from lodestar.uncertainty.bounds import RESAMPLES, Bounds, Settings
+from lodestar.uncertainty.bounds import Bounds, Settings
 from lodestar.uncertainty.delong import delong
 from lodestar.uncertainty.ends import with_room
 from lodestar.uncertainty.jackknife import jackknife
 from lodestar.uncertainty.permutation import permutation_p_value
 from lodestar.uncertainty.proportions import clopper_pearson, mcnemar, order_statistics, wilson
 from lodestar.uncertainty.sample import Sample
-
-__all__ = ["RESAMPLES", "Bounds", "Settings", "bounds_for", "bounds_of"]
 
 _FEWEST_CLUSTERS = 10
 # If fewer units than this differ, a difference is too far from normal for its p-value.
@@ -132,7 +130,9 @@ def bounds_for(sample: Sample, settings: Settings, method: Any) -> Bounds:
         sample.clusters = None
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore", category=UndefinedMetricWarning):
         if _is_undefined(sample):
-            bounds: Bounds | None = Bounds(reason="The score is undefined on these samples. Collect more.")
+            bounds: Bounds | None = Bounds(
+                reason="The score is undefined on these samples. The metric's page says when."
+            )
         else:
             bounds = _default(sample, settings) if method is None else _named(method, sample, settings)
     if bounds is None:

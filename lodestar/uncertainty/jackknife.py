@@ -9,7 +9,7 @@ import numpy as np
 
 from lodestar.arrays import Floats
 from lodestar.declarations.metric import UNBOUNDED, Sampling
-from lodestar.uncertainty.blocks import Blocks
+from lodestar.uncertainty.blocks import UnitBlocks
 from lodestar.uncertainty.bounds import Bounds, Settings
 from lodestar.uncertainty.distributions import critical_value, p_value
 from lodestar.uncertainty.ends import on_logit_scale, with_room
@@ -24,7 +24,7 @@ _SPARSE = (
 )
 
 
-def left_out(blocks: Blocks) -> Floats:
+def left_out(blocks: UnitBlocks) -> Floats:
     """Return each model's score without each block."""
     return blocks.collect(
         blocks.count, lambda some: blocks.scores(1 * (some[:, None] != np.arange(blocks.count)))
@@ -33,7 +33,7 @@ def left_out(blocks: Blocks) -> Floats:
 
 def jackknife(sample: Sample, settings: Settings, *, logit: bool = False, corrected: bool = False) -> Bounds:
     """Return Student's interval or, with ``logit``, one that allows for limits and for few large units."""
-    blocks = Blocks.of(sample, settings)
+    blocks = UnitBlocks.of(sample, settings)
     scores, estimate = left_out(blocks), sample.estimate
     if not np.isfinite(scores).all():
         return Bounds(reason=_UNDEFINED)

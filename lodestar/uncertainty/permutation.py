@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lodestar.arrays import Array
-from lodestar.uncertainty.blocks import MOST_BLOCKS, Blocks, dealt
+from lodestar.uncertainty.blocks import MOST_BLOCKS, UnitBlocks, dealt
 from lodestar.uncertainty.bounds import Settings
 from lodestar.uncertainty.sample import Sample
 
@@ -20,7 +20,7 @@ def permutation_p_value(sample: Sample, settings: Settings, differing: Array) ->
     count = min(units, MOST_BLOCKS)
     codes = np.full(len(differing), count)  # one last block holds all units that do not differ
     codes[differing] = dealt(units, count, rng)
-    blocks = Blocks(sample, codes if sample.clusters is None else codes[sample.clusters], settings, rng)
+    blocks = UnitBlocks(sample, codes if sample.clusters is None else codes[sample.clusters], settings, rng)
     # Swapping all the other blocks only changes the sign, so half of the swaps say it all.
     exact = 2 ** (count - 1) <= settings.resamples
 

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -14,12 +13,11 @@ import numpy as np
 from lodestar.arrays import Array, Floats
 from lodestar.declarations.lookup import Call
 from lodestar.declarations.metric import UNBOUNDED, Metric, Prediction, Sampling
-from lodestar.errors import InputError
 from lodestar.inputs.alignment import flattened
 from lodestar.inputs.column import Column
 from lodestar.inputs.groups import Groups
 from lodestar.inputs.joining import plain_array
-from lodestar.inputs.names import plain, positions
+from lodestar.inputs.names import positions
 from lodestar.summaries.class_counts import ClassCounts
 
 
@@ -34,7 +32,7 @@ class Sample:
     weights: Floats | None = None
     clusters: Array | None = None
     """Codes that use every number from 0 up."""
-    counted: bool = False
+    of_cells: bool = False
     """Whether the rows are the cells of a tally, and each weight is a number of units."""
     sparse: Mapping[str, Any] = field(default_factory=dict)
     """The SciPy class in which a user's function gets an argument."""
@@ -55,7 +53,7 @@ class Sample:
             true,
             [pred],
             cells.counts * 1.0,
-            counted=True,
+            of_cells=True,
         )
 
     @property
@@ -107,7 +105,7 @@ class Sample:
     @property
     def is_simple(self) -> bool:
         """Whether the rows are independent and weigh the same."""
-        return self.clusters is None and (self.weights is None or self.counted)
+        return self.clusters is None and (self.weights is None or self.of_cells)
 
     @property
     def has_negative_weights(self) -> bool:
@@ -119,14 +117,14 @@ class Sample:
         """How many independent observations there are."""
         if self.clusters is not None:
             return int(self.clusters.max()) + 1
-        return int(self.row_weights.sum()) if self.counted else self.true.shape[0]
+        return int(self.row_weights.sum()) if self.of_cells else self.true.shape[0]
 
     @property
     def row_weights(self) -> Floats:
         """The weight of each row; at most 1 unless it is a count, so that squares stay in range."""
         if self.weights is None:
             return np.ones(self.true.shape[0])
-        return self.weights if self.counted else self.weights / np.abs(self.weights).max()
+        return self.weights if self.of_cells else self.weights / np.abs(self.weights).max()
 
     @cached_property
     def differing(self) -> Array | None:
@@ -147,7 +145,7 @@ class Sample:
         weighted: Array = self.row_weights * values
         if self.clusters is not None:
             weighted = np.bincount(self.clusters, weighted)
-        return float((weighted * (values if self.counted else weighted)).sum())
+        return float((weighted * (values if self.of_cells else weighted)).sum())
 
     def effective_size(self, marks: Array) -> float:
         """Return how many units of equal weight would tell as much as the marked rows (Kish's formula)."""
@@ -185,17 +183,10 @@ class Sample:
 
     def _call(self, rows: Array, pred: Column) -> float:
         """Give a user's function copies, which it may change."""
-        function, options = self.metric
-        if self.weights is not None:
-            options = options | {"sample_weight": self.weights[rows]}
-        value = plain(function(self._plain(self.true.take(rows)), self._plain(pred), **options))
-        if not isinstance(value, Real):
-            raise InputError(
-                f"metric returned a {type(value).__name__}, not one number. Pass a score method, such as "
-                "F1.score, or a function that picks one number from the result.",
-                "metric",
-            )
-        return float(value)
+        weights = None if self.weights is None else self.weights[rows]
+        return Call.number(
+            self.metric, self._plain(self.true.take(rows)), self._plain(pred), weights, "metric"
+        )
 
     def _plain(self, column: Column) -> Any:
         if column.argument not in self.sparse or column.entries is None:

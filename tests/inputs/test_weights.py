@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import lodestar as ls
 from lodestar import (
     Accuracy,
     ConfusionMatrix,
@@ -76,3 +78,17 @@ def test_a_weight_that_is_not_a_real_number_is_refused(weights):
     with pytest.raises(InputError) as caught:
         Accuracy.score([0, 1], [0, 1], sample_weight=weights)
     assert caught.value.argument == "sample_weight"
+
+
+@pytest.mark.parametrize(
+    ("count", "read"),
+    [
+        (ls.ConfusionMatrix.compute, ls.Accuracy.score),
+        (ls.ScoreTable.compute, ls.RocAuc.score),
+        (partial(ls.Scorecard.compute, [ls.Accuracy.score]), ls.Scorecard.scores),
+    ],
+)
+def test_batches_whose_weights_are_too_large_together_are_refused_as_the_data_would_be(count, read):
+    batch = count([0, 1], [0, 1], sample_weight=[4e305, 4e305])
+    with pytest.raises(ls.InputError, match="too large for float64"):
+        read(batch + batch)

@@ -193,3 +193,11 @@ def test_columns_that_were_thresholded_have_intervals_too():
     ).columns
     expected = ls.Interval.compute(ls.HammingLoss.score, marks, scores >= [0.2, 0.7])
     assert [columns[name][0] for name in ("estimate", "low", "high")] == pytest.approx(expected[:3])
+
+
+@pytest.mark.parametrize("metric", [ls.D2AbsoluteError, ls.D2Pinball, ls.D2Tweedie, ls.ExplainedVariance])
+def test_a_constant_truth_has_no_share_of_loss_to_remove(metric):
+    y_true, y_pred = [2, 2, 2, 2, 1, 3], [2, 2, 1, 3, 1, 2]
+    card = Scorecard.compute([metric.score], y_true, y_pred, groups=[0, 0, 1, 1, 2, 2])
+    expected = [math.nan, math.nan, 0.75 if metric is ls.ExplainedVariance else 0.5]
+    assert card.columns["estimate"].tolist() == pytest.approx(expected, nan_ok=True)

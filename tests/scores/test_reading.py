@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 import lodestar as ls
 import lodestar.sklearn
-from lodestar.inputs.scores import GREATER
+from lodestar.inputs.scored import GREATER
 from tests.agreement import assert_agree
 
 SURPRISE = -(math.log(0.9) + math.log(0.8)) / 2

@@ -52,7 +52,7 @@ def test_each_expected_failure_is_a_row_of_the_table():
 
 
 def test_importing_needs_nothing_but_numpy():
-    code = "import sys, lodestar.sklearn; print(*{name.partition('.')[0] for name in sys.modules})"
+    code = "import sys; from lodestar.sklearn import *; print(*{x.partition('.')[0] for x in sys.modules})"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "numpy" in loaded
     assert not loaded & {"sklearn", "scipy", "pandas", "polars", "pyarrow", "matplotlib", "dask"}

@@ -8,7 +8,8 @@ import lodestar as ls
 from lodestar import Comparison, Interval
 from lodestar.declarations.lookup import Call
 from lodestar.inputs.column import Column
-from lodestar.uncertainty.estimation import RESAMPLES, Settings, bounds_of
+from lodestar.uncertainty.bounds import RESAMPLES, Settings
+from lodestar.uncertainty.estimation import bounds_of
 from tests.agreement import assert_agree
 
 MAE = ls.MeanAbsoluteError.score

@@ -15,7 +15,7 @@ from lodestar.declarations.lookup import Call
 from lodestar.declarations.metric import Metric, Prediction
 from lodestar.scores.area import Area
 from lodestar.uncertainty.arguments import read_sample
-from lodestar.uncertainty.blocks import Blocks
+from lodestar.uncertainty.blocks import UnitBlocks
 from lodestar.uncertainty.bounds import Settings
 from tests.agreement import assert_agree
 from tests.discovery import drop_in_functions
@@ -82,7 +82,7 @@ def test_a_mixture_of_blocks_scores_as_its_rows(score, options, data, weighted):
     weights = rng.integers(3, size=len(a)) if weighted and call.takes("sample_weight") else None
     codes = np.arange(len(a)) % 12
     sample = read_sample(call, weights, None, y_true, a=a, b=b)
-    blocks = Blocks(sample, codes, Settings.checked(0.95, 99, 0, None), rng)
+    blocks = UnitBlocks(sample, codes, Settings.checked(0.95, 99, 0, None), rng)
 
     def of_rows(model, rows):
         return score(
@@ -338,7 +338,7 @@ def test_pooling_the_scores_far_from_a_limit_changes_no_resample(max_fpr, decima
     y_score = rng.normal(y_true).round(decimals)
     score = partial(ls.RecallAtFpr.score, max_fpr=max_fpr)
     sample = read_sample(Call.of(score, {}), weights, None, y_true, y_pred=y_score)
-    blocks = Blocks(sample, codes, Settings.checked(0.95, 99, 0, None), rng)
+    blocks = UnitBlocks(sample, codes, Settings.checked(0.95, 99, 0, None), rng)
     factors = blocks.drawn(40)
     expected = [score(y_true, y_score, sample_weight=weights * own[codes]) for own in factors]
     np.testing.assert_allclose(blocks.scores(factors)[0], expected, 1e-12)

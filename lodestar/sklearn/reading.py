@@ -17,7 +17,7 @@ from lodestar.inputs.dask_partitions import is_partitioned
 from lodestar.inputs.labels import read_view
 from lodestar.inputs.names import preview, same_names, union
 from lodestar.inputs.numbers import check_finite
-from lodestar.inputs.scores import Scored
+from lodestar.inputs.scored import Scored
 from lodestar.inputs.sequences import is_row
 from lodestar.sklearn.conventions import by_position, is_frame
 from lodestar.tallies.dispatch import summarize

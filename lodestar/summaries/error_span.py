@@ -16,7 +16,7 @@ from lodestar.summaries.spans import Span
 _FLOAT = np.dtype(np.float64)
 
 
-class Block(Span):
+class ErrorSpan(Span):
     """The arrays may be the caller's, so formulas never write to ``true`` or ``pred``."""
 
     __slots__ = ("pred", "pred_rest", "true", "true_rest")
@@ -48,11 +48,11 @@ class Block(Span):
         errors = self.error(order)
         return np.abs(errors, out=errors)
 
-    def against(self, constant: Any) -> Block:
+    def against(self, constant: Any) -> ErrorSpan:
         """Return the same rows for a model that predicts one value per output."""
-        block = copy(self)
-        block.pred, block.pred_rest = constant.astype(_FLOAT), _low_bits(constant, constant.astype(_FLOAT))
-        return block
+        span = copy(self)
+        span.pred, span.pred_rest = constant.astype(_FLOAT), _low_bits(constant, constant.astype(_FLOAT))
+        return span
 
     @property
     def by_column(self) -> Literal["F", "K"]:
