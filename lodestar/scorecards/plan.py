@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from lodestar.scorecards.decision import Decision
 from lodestar.scorecards.own_function import OwnFunction, with_options
 
 MOST_SLICES = 1_000_000
+_CONSTANTS = {bool, int, float, str, type(None)}
 RESULTS = (
     "estimate",
     "low",
@@ -51,21 +52,39 @@ def read_entries(metrics: Any, shared: dict[str, Any], *, weighted: bool) -> lis
         listed = metrics if isinstance(metrics, Iterable) and not isinstance(metrics, str) else [metrics]
         calls = [(_name(call), call) for call in (Call.of(metric, {}, "metrics") for metric in listed)]
     _check_names([name for name, _ in calls], "metrics", "Name them in a dictionary")
-    entries = []
-    for name, call in calls:
-        if "sample_weight" in call.options:
-            raise InputError(f"Pass sample_weight to Scorecard.compute, not to {name!r}.", "sample_weight")
-        metric = call.declaration()
-        if metric is not None:
-            if weighted and not call.takes("sample_weight"):
-                raise InputError(f"{name!r} takes no sample_weight. Leave one of them out.", "sample_weight")
-            for option in metric.shared_options():
-                if option in shared and option not in call.options:
-                    setattr(metric, option, shared[option])
-        else:
-            call = with_options(call, name, shared, weighted=weighted)
-        entries.append(Entry(name, metric, call))
-    return entries
+    return [_entry(name, call, shared, weighted) for name, call in calls]
+
+
+def _entry(name: Hashable, call: Call, shared: dict[str, Any], weighted: bool) -> Entry:
+    if "sample_weight" in call.options:
+        raise InputError(f"Pass sample_weight to Scorecard.compute, not to {name!r}.", "sample_weight")
+    values = (*call.options.values(), *shared.values())
+    if isinstance(getattr(call.function, "__self__", None), type) and _CONSTANTS.issuperset(
+        map(type, values)
+    ):
+        metric = _remembered(call.function, (*call.options,), (*shared,), *values)
+    else:
+        metric = _configured(call, shared)
+    if metric is None:
+        call = with_options(call, name, shared, weighted=weighted)
+    elif weighted and not call.takes("sample_weight"):
+        raise InputError(f"{name!r} takes no sample_weight. Leave one of them out.", "sample_weight")
+    return Entry(name, metric, call)
+
+
+def _configured(call: Call, shared: dict[str, Any]) -> Metric | None:
+    metric = call.declaration()
+    for option in () if metric is None else metric.shared_options():
+        if option in shared and option not in call.options:
+            setattr(metric, option, shared[option])
+    return metric
+
+
+@lru_cache(maxsize=64, typed=True)
+def _remembered(function: Any, own: tuple[str, ...], shared: tuple[str, ...], *values: Any) -> Metric | None:
+    """A loop asks for the same metrics with every batch, and setting one up costs more than counting it."""
+    call = Call(function, dict(zip(own, values, strict=False)))
+    return _configured(call, dict(zip(shared, values[len(own) :], strict=True)))
 
 
 def _name(call: Call) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -18,14 +20,18 @@ class KeptRows:
     """Copies of the truth, the predictions and the weights of each batch."""
 
     batches: list[tuple[Column, Column, Floats | None]]
-    size: int
+
+    @property
+    def size(self) -> int:
+        """A merge copies no rows, only the list."""
+        return len(self.batches)
 
     @staticmethod
     def of(true: Column, pred: Column, weights: Weights | None) -> KeptRows:
         """Copy a batch, which its owner may reuse."""
         true, pred = true.copy(), pred.copy()
         given = weights_at(weights)
-        return KeptRows([(true, pred, None if given is None else given.copy())], true.shape[0])
+        return KeptRows([(true, pred, None if given is None else given.copy())])
 
     def check_addable(self, other: KeptRows) -> None:
         """Refuse rows of another form."""
@@ -34,8 +40,7 @@ class KeptRows:
 
     def merged(self, others: Sequence[KeptRows]) -> KeptRows:
         """List all the batches; they are joined only when they are scored."""
-        parts = (self, *others)
-        return KeptRows([batch for part in parts for batch in part.batches], sum(part.size for part in parts))
+        return KeptRows(reduce(operator.iadd, (part.batches for part in others), self.batches.copy()))
 
     def arguments(self) -> tuple[Column, Column, Floats | None]:
         """Return the truth, the predictions and the weights of all rows."""

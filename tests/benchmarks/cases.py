@@ -54,7 +54,10 @@ class Peer:
 
 @dataclass(frozen=True)
 class Target:
-    """A promised speed-up over the reference. A `headline` also runs at 10,000,000 rows."""
+    """A promised speed-up over the reference. A `headline` also runs at 10,000,000 rows.
+
+    If the rows come in groups, queries or batches of a fixed size, `unit` names them, and growth is timed.
+    """
 
     title: str
     case: Case
@@ -64,6 +67,7 @@ class Target:
     variant: str = ""
     peers: list[Peer] = field(default_factory=list)
     headline: bool = False
+    unit: str = ""
 
 
 @dataclass(frozen=True)
@@ -123,7 +127,8 @@ def sweep(family, case, all_variants=False):
 
 def target_runs(family, target):
     for rows in [target.rows, HEADLINE_ROWS][: 1 + target.headline]:
-        yield Run(family, target.case, rows, target.weighted, target.variant, rows == HEADLINE_ROWS, target)
+        grows = rows == HEADLINE_ROWS or bool(target.unit)
+        yield Run(family, target.case, rows, target.weighted, target.variant, grows, target)
 
 
 def all_families():

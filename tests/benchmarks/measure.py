@@ -150,6 +150,7 @@ def measure(run):
         "variant": run.variant,
         "against": run.case.against,
         "title": run.target.title if run.target else None,
+        "unit": (run.target and run.target.unit) or "rows",
         "target": run.target.speedup if promised else FLOOR,
         "speedup": {name: seconds["reference"] / seconds[name] for name in sides if name != "reference"},
         "peers": list(peers),
@@ -166,4 +167,4 @@ def import_seconds():
         code = f"t = time.perf_counter(); from lodestar import {names}; print(time.perf_counter() - t)"
         return float(subprocess.check_output([sys.executable, "-c", f"import numpy, time; {code}"]))
 
-    return {names: median(once(names) for _ in range(7)) for names in ("F1", "*")}
+    return {names: median(once(names) for _ in range(7)) for names in ("F1", "Scorecard", "*")}

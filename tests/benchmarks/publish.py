@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.cases import FLOOR
-from tests.benchmarks.report import GROWTH_ALLOWANCE, growth
+from tests.benchmarks.report import growth, memory_growth
 
 FAMILIES = ["labels", "scores", "decisions", "regression", "forecasts", "ranking", "clustering", "distance"]
 FOLDER = Path(__file__).parents[2] / "docs" / "_figures"
@@ -75,28 +75,35 @@ def peer_rows(results):
             yield result["title"], f"{result['rows']:,}", milliseconds(result, "lodestar"), best, lead
 
 
+def growth_rows(results):
+    for unit in ["rows", "groups", "queries", "batches"]:
+        grown = [
+            x for x in results if "ten tenths" in x["seconds"] and x["growth"] == 10 and x["unit"] == unit
+        ]
+        times, memory = list(map(growth, grown)), max(map(memory_growth, grown))
+        yield (
+            f"Ten times the {unit}, in {len(grown)} cases",
+            f"{median(times):.1f}× the time, at most {max(times):.1f}×; at most {memory:.1f}× the memory",
+        )
+
+
 def summary(figures):
     results, (labels, seconds, megabytes) = figures["results"], figures["scale"]["dask"].values()
     beside = [x for x in results if x["against"] == "scikit-learn" and x["family"] not in WHOLE_JOBS]
     ratios = list(map(speedup, beside))
     small = [r["speedup"]["drop-in"] for r in beside if r["rows"] == 100 and "drop-in" in r["speedup"]]
-    grown = [result for result in results if "ten tenths" in result["seconds"] and result["growth"] == 10]
-    steep = [result for result in grown if growth(result) > 10 * GROWTH_ALLOWANCE]
-    steepest = max(grown, key=growth)
     whole, tenth = figures["scale"]["adding"]["ScoreTable"]
     under, slower = (sum(ratio < bound for ratio in ratios) for bound in (FLOOR, 1))
-    one, everything = (f"{figures['import_seconds'][names] * 1e3:.0f} ms" for names in ("F1", "*"))
+    one, card, everything = (f"{seconds * 1e3:.0f} ms" for seconds in figures["import_seconds"].values())
     return {
         f"{len(ratios):,} runs beside scikit-learn": f"median {median(ratios):.0f}×; "
         f"{under} under {FLOOR}×, of which {slower} slower",
         "Drop-in calls on 100 rows": f"median {median(small):.0f}×, from {min(small):.1f}× up",
-        "Time for ten times the rows": f"median {median(map(growth, grown)):.1f}×; "
-        f"over 12× in {len(steep)} of {len(grown)} cases, "
-        f"at most {growth(steepest):.0f}× ({steepest['metric']})",
+        **dict(growth_rows(results)),
         "Adding 10,000 score tables": f"{whole:.2f} s, {whole / tenth:.0f}× the time of 1,000",
         f"{labels:,} labels through Dask": f"{seconds:.0f} s on two workers, generating them included; "
         f"{megabytes:.0f} MB a worker at most",
-        "Import, beyond NumPy's": f"{one} for F1, and {everything} for every name",
+        "Import, beyond NumPy's": f"{one} for F1, {card} for Scorecard, and {everything} for every name",
         "Versions": ", ".join(f"{name} {value}" for name, value in list(figures["environment"].items())[1:4]),
     }.items()
 

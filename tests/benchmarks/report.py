@@ -46,6 +46,10 @@ def growth(result):
     return 10 * result["seconds"]["lodestar"] / result["seconds"]["ten tenths"]
 
 
+def memory_growth(result):
+    return result["peak_megabytes"]["lodestar"] / result["peak_megabytes"]["ten tenths"]
+
+
 def print_peers(results):
     print(f"\nBeside other libraries (target {FLOOR}x the best), and the cost of reading the input once")
     with_peers = [result for result in results if result["peers"]]

@@ -31,7 +31,11 @@ def test_every_drop_in_function_has_a_case():
 
 @pytest.mark.parametrize(
     "run",
-    [pytest.param(run, marks=[pytest.mark.torch] * (run.case.against == "torchmetrics")) for run in RUNS],
+    [
+        pytest.param(run, marks=[pytest.mark.torch] * (run.case.against == "torchmetrics"))
+        for run in RUNS
+        if run.case.against != "numkong"  # which only the benchmark installs
+    ],
     ids=str,
 )
 def test_the_sides_of_a_case_agree(run):

@@ -201,3 +201,12 @@ def test_a_constant_truth_has_no_share_of_loss_to_remove(metric):
     card = Scorecard.compute([metric.score], y_true, y_pred, groups=[0, 0, 1, 1, 2, 2])
     expected = [math.nan, math.nan, 0.75 if metric is ls.ExplainedVariance else 0.5]
     assert card.columns["estimate"].tolist() == pytest.approx(expected, nan_ok=True)
+
+
+def test_a_card_owes_nothing_to_the_options_of_an_earlier_one():
+    y_true, y_pred, recall = [0, 1, 1, 1], [0, 1, 0, 0], {"recall": ls.Recall.score}
+    cards = [Scorecard.compute(recall, y_true, y_pred, pos_label=label) for label in (1, 0, None, 0)]
+    assert [card.scores()["recall"] for card in cards] == [1 / 3, 1, 1 / 3, 1]
+    Scorecard.compute([partial(ls.TopKAccuracy.score, k=1)], y_true, y_pred)
+    with pytest.raises(ls.InputError, match="k must be"):
+        Scorecard.compute([partial(ls.TopKAccuracy.score, k=True)], y_true, y_pred)

@@ -129,7 +129,7 @@ CASES = [
 
 TARGETS = [
     Target("NDCG, 20 items", NDCG, 10_000, 50),
-    Target("NDCG at 10, a long table", TABLE, 1_000_000, 4),
-    Target("NDCG at 10, dictionaries", DICTIONARIES, 1_000_000, 1.5),
+    Target("NDCG at 10, a long table", TABLE, 1_000_000, 4, unit="queries"),
+    Target("NDCG at 10, dictionaries", DICTIONARIES, 1_000_000, 1.5, unit="queries"),
     Target("precision at 5, sparse", SPARSE, 200, 2),
 ]

@@ -17,6 +17,16 @@ MSE = case("MeanSquaredError", "mean_squared_error")
 MAE = case("MeanAbsoluteError", "mean_absolute_error")
 R_SQUARED = case("R2", "r2_score")
 MEDIAN = case("MedianAbsoluteError", "median_absolute_error")
+KERNEL = Case("MeanSquaredError.score(y_true, y_pred)", "kernel_mse(y_true, y_pred)", ONE, against="numkong")
+
+
+def kernel_mse(y_true, y_pred):
+    import numkong
+
+    return numkong.sqeuclidean(y_true, y_pred) / len(y_true)
+
+
+DEFINITIONS = [kernel_mse]
 
 CASES = [
     MSE,
@@ -55,6 +65,8 @@ def rapidstats(function):
 
 TARGETS = [
     Target("mean squared error", MSE, MILLION, 3, peers=rapidstats("mean_squared_error"), headline=True),
+    # A compiled loop that checks nothing shows the floor; nothing is promised beside it.
+    Target("mean squared error, beside a bare kernel", KERNEL, MILLION, 0.1),
     Target("mean absolute error", MAE, MILLION, 3),
     Target("R²", R_SQUARED, MILLION, 3, peers=rapidstats("r2")),
     Target("R², 300,000 outputs", case("R2", "r2_score", targets(300_000)), 5, 1.5),
