@@ -68,15 +68,18 @@ class Regression(Metric, ErrorCounter):
         outputs = 1 if isinstance(values, float) else values.shape[-1]
         return weighted_mean(values, read_output_weights(self.multioutput, outputs, summary.names))
 
+    def _outputs(self, y_true: Any, y_pred: Any, sample_weight: Any) -> tuple[Any, Any]:
+        """Return the value of each output, and what ``averaged`` needs beside them."""
+        summary = summarize(self, y_true, y_pred, sample_weight)
+        return self.formula(summary), summary
+
     @np.errstate(all="ignore")
     def _score(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
-        return float(self.value(summarize(self, y_true, y_pred, sample_weight)))
+        return float(self.averaged(*self._outputs(y_true, y_pred, sample_weight)))
 
     @np.errstate(all="ignore")
     def _per_output(self, y_true: Any, y_pred: Any, sample_weight: Any) -> Floats:
-        return np.array(
-            self.formula(summarize(self, y_true, y_pred, sample_weight)), dtype=np.float64, ndmin=1
-        )
+        return np.array(self._outputs(y_true, y_pred, sample_weight)[0], dtype=np.float64, ndmin=1)
 
     @classmethod
     def score(
@@ -167,19 +170,19 @@ class ReadsErrorSums(SummedRegression):
     tallies = (ErrorSums,)
     refusals: ClassVar[tuple[str, ...]] = (OVERFLOW, TALLY)
 
-    def _score(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
+    def _outputs(self, y_true: Any, y_pred: Any, sample_weight: Any) -> tuple[Any, Any]:
+        """Apply the formula to very many outputs a strip at a time, which then stays in the cache."""
         is_wide = type(y_true) is np.ndarray and y_true.ndim == 2 and y_true.shape[1] > BLOCK
-        if (
-            is_wide
-            and len(y_true) > 1
-            and isinstance(self.multioutput, str)
-            and self.multioutput == "uniform_average"
-        ):
+        if is_wide and len(y_true) > 1 and not self.needs_all_outputs():
             # The whole matrix is read again after an error, so that the message counts all columns.
-            with np.errstate(all="ignore"), suppress(InputError):
-                strips = self.read(y_true, y_pred, sample_weight).in_strips()
-                return float(np.concatenate([self.formula(self.count_whole(x)) for x in strips]).mean())
-        return Regression._score(self, y_true, y_pred, sample_weight)
+            with suppress(InputError):
+                rows = self.read(y_true, y_pred, sample_weight)
+                return np.concatenate([self.formula(self.count_whole(x)) for x in rows.in_strips()]), rows
+        return Regression._outputs(self, y_true, y_pred, sample_weight)
+
+    def needs_all_outputs(self) -> bool:
+        """Tell whether the formula or the average reads more than each output's own sums and value."""
+        return False
 
 
 def weighted_mean(values: Any, weights: Any) -> Any:

@@ -40,6 +40,10 @@ class MeanAbsoluteScaledError(MeanAbsoluteError):
         self.scales, self.series = _naive_errors(history, season), history.header
         self.multioutput = multioutput
 
+    def needs_all_outputs(self) -> bool:
+        """Each output is paired with its history."""
+        return True
+
     def sums(self, summary: OutputSums) -> Any:
         scales = in_order_of_outputs(self.scales, self.series, len(summary.outputs()), summary.names)
         reason = "MASE is undefined for a series whose history never changes from one season to the next"

@@ -24,9 +24,13 @@ class ShareOfVariance(ReadsErrorSums, ShareRemoved):
     def __init__(self, *, force_finite: bool, multioutput: Any = "uniform_average") -> None:
         self.force_finite, self.multioutput = flag(force_finite, "force_finite"), multioutput
 
+    def needs_all_outputs(self) -> bool:
+        """Tell whether the outputs are weighed by their variances."""
+        return isinstance(self.multioutput, str) and self.multioutput == "variance_weighted"
+
     def averaged(self, values: Any, summary: Any) -> Any:
         """Weigh the outputs by their variances too, if asked; if none has any, they weigh the same."""
-        if not (isinstance(self.multioutput, str) and self.multioutput == "variance_weighted"):
+        if not self.needs_all_outputs():
             return super().averaged(values, summary)
         spreads = np.atleast_1d(summary.terms[-1].spread(summary.total))
         return weighted_mean(values, spreads + ~spreads.any(axis=-1, keepdims=True))
