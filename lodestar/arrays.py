@@ -44,13 +44,9 @@ def extremes(values: Array) -> tuple[float, float]:
 
 def chosen(condition: Any, first: Any, second: Any) -> Any:
     """Return ``np.where`` for a stack, and for one number the same in a twentieth of the time."""
-    return (
-        np.where(condition, first, second)
-        if isinstance(condition, np.ndarray)
-        else first
-        if condition
-        else second
-    )
+    if isinstance(condition, np.ndarray):
+        return np.where(condition, first, second)
+    return first if condition else second
 
 
 def run_starts(ordered: Array) -> Array:

@@ -47,11 +47,8 @@ def divide(
 ) -> Floats:
     """Divide arrays, putting the stand-in that ``zero_division`` asks for where the denominator is 0."""
     quotient: Floats
-    if (
-        denominator != 0
-        if isinstance(denominator, (float, int))
-        else np.count_nonzero(denominator) == denominator.size
-    ):
+    is_one_number = isinstance(denominator, (float, int))
+    if denominator != 0 if is_one_number else np.count_nonzero(denominator) == denominator.size:
         quotient = numerator / denominator
     else:
         quotient = np.full(

@@ -97,10 +97,8 @@ class ScoreCounter(Counter):
 
     def settled_on_dask(self, y_true: Any, y_pred: Any, find_classes: Callable[[], Array]) -> Self:
         """Find the classes first where they are needed."""
-        if not all(
-            is_partitioned(side) and hasattr(side, "shape") for side in (y_true, y_pred)
-        ):  # to be refused
-            return self
+        if not all(is_partitioned(side) and hasattr(side, "shape") for side in (y_true, y_pred)):
+            return self  # they are about to be refused
         width, kind = (*y_pred.shape, 1)[1], getattr(getattr(y_true, "dtype", None), "kind", "O")
         is_numbered = self.logits and width > 1 and kind in "biuf"
         if self.labels is not None or y_true.shape[1:] > (1,) or is_numbered or not self.needs_classes(width):

@@ -14,10 +14,7 @@ from lodestar.arrays import BLOCK, Array, Floats, blocks, extremes
 from lodestar.division import warn
 from lodestar.errors import InputError
 from lodestar.inputs.column import Column
-from lodestar.inputs.labels import (
-    has_positive_by_convention,
-    positive_label,
-)
+from lodestar.inputs.labels import has_positive_by_convention, positive_label
 from lodestar.inputs.logits import log_odds, probabilities
 from lodestar.inputs.names import preview, union
 from lodestar.inputs.weights import Weights

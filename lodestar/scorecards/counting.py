@@ -1,4 +1,4 @@
-"""From the arguments of ``Scorecard.compute`` to what was counted, and from that to a sheet."""
+"""From the arguments of ``Scorecard.compute`` to what was counted."""
 
 from __future__ import annotations
 
@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from lodestar.counters.counted import Counted, checked_whole
-from lodestar.counters.passes import Arguments, Work, count
+from lodestar.counters.counted import Counted
+from lodestar.counters.passes import count
 from lodestar.declarations.metric import Prediction
 from lodestar.errors import InputError
 from lodestar.inputs.column import Column
 from lodestar.inputs.containers import unwrap
 from lodestar.inputs.dask_partitions import is_partitioned
-from lodestar.inputs.groups import read_groups
 from lodestar.inputs.labels import read_ignored
 from lodestar.inputs.query_rows import table_queries
 from lodestar.inputs.tensors import as_samples
@@ -22,8 +21,6 @@ from lodestar.inputs.weights import read_weights
 from lodestar.ranking.base import Retrieval
 from lodestar.scorecards.checks import check_averages, check_one_reading, check_unit
 from lodestar.scorecards.decision import Decision
-from lodestar.scorecards.doubt import Doubt
-from lodestar.scorecards.estimates import estimates
 from lodestar.scorecards.plan import Entry, Plan, read_entries, read_group_names
 from lodestar.scorecards.sheet import Sheet
 from lodestar.summaries.guards import WholeQueries
@@ -101,7 +98,9 @@ def _counted(
         raise InputError(
             "Intervals need the rows in memory. Leave level out, or call compute() on the data.", "level"
         )
-    return None, _sheets_with_doubt(plan, {"y_true": y_true, **models, **beside}, settings)
+    from lodestar.scorecards.doubt import sheets_with_doubt  # a card without intervals need not load them
+
+    return None, sheets_with_doubt(plan, {"y_true": y_true, **models, **beside}, settings)
 
 
 def _weighs_nothing(true: Column, sample_weight: Any) -> bool:
@@ -127,33 +126,3 @@ def _decisions(
     return {
         name: Decision(cuts.get(name), shared, is_score=is_score, may_be_labels=is_shared) for name in models
     }
-
-
-def sheet_of(plan: Plan, counted: Counted) -> Sheet:
-    """Score what was counted."""
-    keys = checked_whole(counted).keys
-    return Sheet.of(plan, keys, counted.sizes.samples, {"estimate": estimates(plan, counted)}, None)
-
-
-def _sheets_with_doubt(plan: Plan, data: dict[str, Any], settings: Settings) -> tuple[Sheet, ...]:
-    work = plan.work()
-    data = Arguments(work, data, batch=False).columns
-    true = data["y_true"]
-    if plan.ignored is not None and not true.shape[0]:
-        return ()
-    models = {job.model: data[job.model] for job in work.jobs}
-    counted = checked_whole(
-        count(
-            Work(work.jobs, most_groups=work.most_groups), true, models, data["sample_weight"], data["groups"]
-        )
-    )
-    found = None if data["groups"] is None else read_groups(data["groups"], true)
-    doubt = Doubt(plan, data, settings, 1 if found is None else found[0].count + 1)
-
-    def finished(part: Counted, slices: Any) -> Sheet:
-        sheet = sheet_of(plan, part)
-        results = doubt.results(slices, sheet.results["estimate"])
-        return Sheet.of(plan, part.keys, sheet.samples, sheet.results | results, settings.level)
-
-    overall = finished(counted.whole(), [np.arange(true.shape[0])])
-    return overall if found is None else finished(counted, found[0].rows()), overall

@@ -9,10 +9,14 @@ from typing import Any
 import numpy as np
 
 from lodestar.arrays import Array, Floats
+from lodestar.counters.counted import Counted, checked_whole
+from lodestar.counters.passes import Arguments, Work, count
 from lodestar.errors import InputError
 from lodestar.inputs.groups import read_groups
 from lodestar.inputs.weights import read_weights, weights_at
+from lodestar.scorecards.estimates import sheet_of
 from lodestar.scorecards.plan import Plan
+from lodestar.scorecards.sheet import Sheet
 from lodestar.uncertainty.bounds import Settings
 from lodestar.uncertainty.estimation import bounds_of
 
@@ -20,7 +24,7 @@ MOST_INTERVALS = 20_000
 _OWN, _PAIRED = ("low", "high"), ("difference_low", "difference_high", "p_value")
 
 
-class Doubt:
+class _Doubt:
     """The rows of a card, ready to be resampled a slice at a time."""
 
     def __init__(self, plan: Plan, data: dict[str, Any], settings: Settings, slices: int) -> None:
@@ -89,3 +93,28 @@ def holm(p_values: Floats) -> Floats:
     order = tested[flat[tested].argsort()]
     adjusted[order] = np.minimum(np.maximum.accumulate(flat[order] * np.arange(len(order), 0, -1)), 1)
     return adjusted.reshape(p_values.shape)
+
+
+def sheets_with_doubt(plan: Plan, data: dict[str, Any], settings: Settings) -> tuple[Sheet, ...]:
+    """Count and finish a card with intervals: the sheet of its slices, and that of all rows."""
+    work = plan.work()
+    data = Arguments(work, data, batch=False).columns
+    true = data["y_true"]
+    if plan.ignored is not None and not true.shape[0]:
+        return ()
+    models = {job.model: data[job.model] for job in work.jobs}
+    counted = checked_whole(
+        count(
+            Work(work.jobs, most_groups=work.most_groups), true, models, data["sample_weight"], data["groups"]
+        )
+    )
+    found = None if data["groups"] is None else read_groups(data["groups"], true)
+    doubt = _Doubt(plan, data, settings, 1 if found is None else found[0].count + 1)
+
+    def finished(part: Counted, slices: Any) -> Sheet:
+        sheet = sheet_of(plan, part)
+        results = doubt.results(slices, sheet.results["estimate"])
+        return Sheet.of(plan, part.keys, sheet.samples, sheet.results | results, settings.level)
+
+    overall = finished(counted.whole(), [np.arange(true.shape[0])])
+    return overall if found is None else finished(counted, found[0].rows()), overall

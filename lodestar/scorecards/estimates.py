@@ -10,15 +10,22 @@ from typing import Any
 import numpy as np
 
 from lodestar.arrays import Floats
-from lodestar.counters.counted import Counted
+from lodestar.counters.counted import Counted, checked_whole
 from lodestar.errors import InputError, UndefinedMetricWarning
 from lodestar.options import ZeroDivision
 from lodestar.scorecards.plan import Entry, Plan
+from lodestar.scorecards.sheet import Sheet
 from lodestar.summaries.kept_rows import KeptRows
 from lodestar.summaries.separate import Separate
 
 
-def estimates(plan: Plan, counted: Counted) -> Floats:
+def sheet_of(plan: Plan, counted: Counted) -> Sheet:
+    """Score what was counted."""
+    keys = checked_whole(counted).keys
+    return Sheet.of(plan, keys, counted.sizes.samples, {"estimate": _estimates(plan, counted)}, None)
+
+
+def _estimates(plan: Plan, counted: Counted) -> Floats:
     """Return the scores, with the axes (slice, model, metric). A slice without weight has none."""
     weighty = np.ravel(counted.sizes.total) != 0
     scores = np.full((len(weighty), len(plan.models), len(plan.entries)), math.nan)

@@ -13,7 +13,9 @@ from lodestar.display.tables import records
 from lodestar.errors import InputError
 from lodestar.inputs.refusals import BY_METRIC, CHOICES, GROUPS, SETTINGS, refuses
 from lodestar.options import flag, whole_number
-from lodestar.scorecards.counting import count_card, sheet_of
+from lodestar.scorecards.counting import count_card
+from lodestar.scorecards.estimates import sheet_of
+from lodestar.scorecards.layout import as_plot, as_table
 from lodestar.scorecards.plan import Plan
 from lodestar.scorecards.sheet import Sheet
 from lodestar.summaries.summary import extended
@@ -233,10 +235,12 @@ class Scorecard:
     def __repr__(self) -> str:
         if self._is_empty:
             return "Scorecard.empty()"
-        return self._slices().table(self._all_rows(), 3, _MOST_SHOWN).to_text()
+        return as_table(self._slices(), self._all_rows(), 3, _MOST_SHOWN).to_text()
 
     def _repr_html_(self) -> str | None:
-        return None if self._is_empty else self._slices().table(self._all_rows(), 3, _MOST_SHOWN).to_html()
+        return (
+            None if self._is_empty else as_table(self._slices(), self._all_rows(), 3, _MOST_SHOWN).to_html()
+        )
 
     def to_markdown(self, digits: int = 3, *, slices: int = _MOST_SHOWN) -> str:
         """Write the card as a Markdown table, with all rows together at its foot.
@@ -248,7 +252,7 @@ class Scorecard:
             not a positive integer.
         """
         digits, slices = whole_number(digits, "digits", 0, 17), whole_number(slices, "slices")
-        return self._slices().table(self._all_rows(), digits, slices).to_markdown()
+        return as_table(self._slices(), self._all_rows(), digits, slices).to_markdown()
 
     def to_dict(self) -> dict[str, Any]:
         """Return the card as plain JSON data.
@@ -279,4 +283,4 @@ class Scorecard:
         places = list(range(len(sheet.plan.entries))) if metric is None else [sheet.place_of(metric)]
         if ax is not None and len(places) > 1:
             raise InputError("One ax holds one metric. Pass metric too, or leave ax out.", "metric")
-        return sheet.plot(self._all_rows(), ax, places)
+        return as_plot(sheet, self._all_rows(), ax, places)

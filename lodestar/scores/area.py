@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lodestar.arrays import Array, Floats
+from lodestar.arrays import Array, Data, Floats
 from lodestar.division import divide
 from lodestar.errors import InputError
 from lodestar.inputs.column import Column
@@ -18,7 +18,7 @@ from lodestar.inputs.refusals import MARKS, TWO_COLUMNS
 from lodestar.inputs.scored import GREATER, Scored
 from lodestar.inputs.scores import read_scores
 from lodestar.inputs.weights import Weights, weights_at
-from lodestar.options import Averaging, ZeroDivision, choice
+from lodestar.options import Averaging, ZeroDivision, ZeroDivisionLike, choice
 from lodestar.scores.base import ScoreMetric
 from lodestar.scores.steps import Staircase, row_staircases, sample_staircase, table_staircase
 from lodestar.summaries.grouped_table import GroupedTable
@@ -102,9 +102,8 @@ class Area(ScoreMetric):
 
     def class_areas(self, samples: Scored) -> tuple[Floats, Floats]:
         """Return each column's area against the rest, and its positive weight."""
-        if (
-            samples.weights is None and len(samples.truth) < FEW // 2
-        ):  # a call for each class would cost the most
+        # On few samples, a call for each class would cost the most.
+        if samples.weights is None and len(samples.truth) < FEW // 2:
             staircases = row_staircases(_marks(samples).T, samples.score.values.T)
             return self.area(staircases), staircases.positives
         areas, support = np.empty((2, len(samples.classes)))
@@ -114,6 +113,28 @@ class Area(ScoreMetric):
             staircase = sample_staircase(column)
             areas[place], support[place] = self.area(staircase), staircase.positives
         return areas.copy(), support
+
+    @classmethod
+    def per_class(
+        cls,
+        y_true: Data,
+        y_score: Data,
+        *,
+        labels: Data | None = None,
+        logits: bool = False,
+        sample_weight: Data | None = None,
+        zero_division: ZeroDivisionLike = ZeroDivision.NAN,
+    ) -> Floats:
+        """Return each class's value{equivalent:(average=None)}.
+
+        :param y_true: the true labels or label matrix.
+        :param y_score: a column of scores for each class or label.
+        :returns: one value per column, in the order of ``labels``.
+        :raises InputError: There is only one score per sample.
+        """
+        return cls(labels=labels, logits=logits, zero_division=zero_division)._per_class(
+            y_true, y_score, sample_weight
+        )
 
     def _per_class(self, y_true: Any, y_score: Any, sample_weight: Any) -> Floats:
         samples = read_scores(

@@ -41,25 +41,3 @@ class AveragePrecision(Area):
             labels=labels, logits=logits, pos_label=pos_label, average=average, zero_division=zero_division
         )
         return metric._score(y_true, y_score, sample_weight)
-
-    @classmethod
-    def per_class(
-        cls,
-        y_true: Data,
-        y_score: Data,
-        *,
-        labels: Data | None = None,
-        logits: bool = False,
-        sample_weight: Data | None = None,
-        zero_division: ZeroDivisionLike = ZeroDivision.NAN,
-    ) -> Floats:
-        """Return each class's value{equivalent:(average=None)}.
-
-        :param y_true: the true labels or label matrix.
-        :param y_score: a column of scores for each class or label.
-        :returns: one value per column, in the order of ``labels``.
-        :raises InputError: There is only one score per sample.
-        """
-        return cls(labels=labels, logits=logits, zero_division=zero_division)._per_class(
-            y_true, y_score, sample_weight
-        )

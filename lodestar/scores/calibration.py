@@ -11,10 +11,7 @@ from lodestar.declarations.metric import Sampling
 from lodestar.display.plots import draw_curve
 from lodestar.display.tables import records
 from lodestar.inputs.refusals import ONE_LABEL, PROBABILITIES, SCORE_TALLY, SCORES, refuses
-from lodestar.options import (
-    BinStrategy,
-    BinStrategyLike,
-)
+from lodestar.options import BinStrategy, BinStrategyLike
 from lodestar.scores.base import ScoreMetric
 from lodestar.scores.bins import Binning, Bins
 from lodestar.tallies.dispatch import summarize

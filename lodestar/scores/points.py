@@ -6,9 +6,7 @@ import numpy as np
 
 from lodestar.arrays import Array, Floats
 from lodestar.division import stand_in
-from lodestar.options import (
-    ZeroDivision,
-)
+from lodestar.options import ZeroDivision
 
 
 def point_count(column: Array) -> str:

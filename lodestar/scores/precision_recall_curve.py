@@ -9,12 +9,7 @@ from lodestar.display.plots import draw_curve
 from lodestar.display.tables import records
 from lodestar.division import divide
 from lodestar.inputs.refusals import ONE_CLASS_SCORES, SCORE_TALLY, refuses
-from lodestar.options import (
-    ZeroDivision,
-    ZeroDivisionLike,
-    choice,
-    flag,
-)
+from lodestar.options import ZeroDivision, ZeroDivisionLike, choice, flag
 from lodestar.scores.base import score_counts
 from lodestar.scores.points import ends_and, led_by, point_count, recall_moves, running_rate
 from lodestar.summaries.score_counts import ScoreCounts

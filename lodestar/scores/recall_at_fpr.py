@@ -82,7 +82,7 @@ class RecallAtFpr(Area):
         return metric._score(y_true, y_score, sample_weight)
 
     @classmethod
-    def per_class(
+    def per_class(  # type: ignore[override]
         cls,
         y_true: Data,
         y_score: Data,
@@ -93,13 +93,6 @@ class RecallAtFpr(Area):
         sample_weight: Data | None = None,
         zero_division: ZeroDivisionLike = ZeroDivision.NAN,
     ) -> Floats:
-        """Return each class's value{equivalent}.
-
-        :param y_true: the true labels or label matrix.
-        :param y_score: a column of scores for each class or label.
-        :returns: one value per column, in the order of ``labels``.
-        :raises InputError: There is only one score per sample.
-        """
         metric = cls(max_fpr=max_fpr, labels=labels, logits=logits, zero_division=zero_division)
         return metric._per_class(y_true, y_score, sample_weight)
 

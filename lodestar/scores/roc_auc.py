@@ -157,13 +157,7 @@ class RocAuc(Area):
         sample_weight: Data | None = None,
         zero_division: ZeroDivisionLike = ZeroDivision.NAN,
     ) -> Floats:
-        """Return each class's area against the rest{equivalent:(average=None)}.
-
-        :param y_true: the true labels or label matrix.
-        :param y_score: a column of scores for each class or label.
-        :returns: one value per column, in the order of ``labels``.
-        :raises InputError: There is only one score per sample.
-        """
+        """Return each class's area against the rest{equivalent:(average=None)}."""
         metric = cls(labels=labels, logits=logits, max_fpr=max_fpr, zero_division=zero_division)
         return metric._per_class(y_true, y_score, sample_weight)
 

@@ -11,12 +11,7 @@ from lodestar.arrays import Array, Data, Floats, Label
 from lodestar.display.plots import draw_curve
 from lodestar.display.tables import records
 from lodestar.inputs.refusals import ONE_CLASS_SCORES, SCORE_TALLY, refuses
-from lodestar.options import (
-    ZeroDivision,
-    ZeroDivisionLike,
-    choice,
-    flag,
-)
+from lodestar.options import ZeroDivision, ZeroDivisionLike, choice, flag
 from lodestar.scores.base import score_counts
 from lodestar.scores.points import led_by, point_count, running_rate
 from lodestar.summaries.score_counts import ScoreCounts

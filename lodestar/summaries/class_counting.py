@@ -10,21 +10,12 @@ from lodestar.arrays import Array
 from lodestar.inputs.codes import Codes, names_in, sorted_codes, whole_range
 from lodestar.inputs.column import Column
 from lodestar.inputs.groups import Groups
-from lodestar.inputs.names import (
-    agreed_scale,
-    union,
-)
+from lodestar.inputs.names import agreed_scale, union
 from lodestar.inputs.targets import LabelVectors
 from lodestar.inputs.weights import Weights
 from lodestar.summaries.class_counts import ClassCounts, squared
 from lodestar.summaries.grouped_table import GroupedTable
-from lodestar.summaries.pairs import (
-    Cells,
-    count_grouped_pairs,
-    count_pairs,
-    count_table,
-    fits_table,
-)
+from lodestar.summaries.pairs import Cells, count_grouped_pairs, count_pairs, count_table, fits_table
 
 
 def count_grouped_classes(labels: LabelVectors, weights: Weights | None, groups: Groups) -> GroupedTable:

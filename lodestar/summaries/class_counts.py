@@ -24,12 +24,7 @@ from lodestar.inputs.names import (
 from lodestar.summaries.grouped_table import Contents
 from lodestar.summaries.mistakes import Mistakes
 from lodestar.summaries.outcomes import Outcomes, remainder
-from lodestar.summaries.pairs import (
-    DENSE,
-    Cells,
-    merge_cells,
-    table_cells,
-)
+from lodestar.summaries.pairs import DENSE, Cells, merge_cells, table_cells
 from lodestar.summaries.summary import names_field
 
 # A product with ones sums a small table in a third of the time of sum.
