@@ -1,1 +1,1 @@
-"""The ways to read and count each kind of prediction, and the one way to run them on data or Dask."""
+"""The ways to read and count each kind of prediction, and the pass that runs them on data or Dask."""

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 import re
 from abc import abstractmethod
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, ClassVar
 
 import numpy as np
 
+from lodestar.arrays import Array
 from lodestar.counters.counter import Counter
 from lodestar.declarations.docstrings import give_own_text
 from lodestar.summaries.kept_rows import KeptRows
@@ -101,6 +103,10 @@ class Metric(Counter):
     def bias(self, summary: Any) -> float:
         """Return how far the score is moved by classes that it counts, but has no sample to judge."""
         return 0.0
+
+    def shortfall(self, samples: Any, size: Callable[[Array], float], tail: float) -> str | None:
+        """Say why no bootstrap of a ``ROUGH`` score covers, if none does. ``size`` counts marked rows."""
+        return None
 
     def condensed(self, grouped: Any) -> Any:
         """Return a smaller summary by group, whose resamples have the same scores."""

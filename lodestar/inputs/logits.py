@@ -34,22 +34,22 @@ def log_odds(logits: Array) -> Floats:
     """Return the log-odds of each class against the rest, which are ordered as the probabilities are."""
     best = np.arange(len(logits)), logits.argmax(axis=1)
     gaps = _below_best(logits, logits[best])
-    gaps[best] = -np.inf
+    is_best, gaps[best] = gaps == 0, -np.inf
     # The rivals of the best class are summed from their own largest, so that they cannot all vanish.
     runner_up = gaps.max(axis=1, initial=-np.finfo(np.float64).max, keepdims=True)
     powers = np.exp(gaps - runner_up)
-    rivals, unit = powers.sum(axis=1, keepdims=True), np.exp(runner_up)
+    rivals, unit = _row_sums(powers)[:, None], np.exp(runner_up)
     with np.errstate(divide="ignore"):
         lead = -(runner_up + np.log(rivals))
     powers *= -unit
     powers += 1 + rivals * unit
     gaps -= np.log(powers, out=powers)
-    gaps[best] = lead[:, 0]
+    np.copyto(gaps, lead, where=is_best)
     return gaps
 
 
 def ranking_scores(logits: Array) -> Floats:
-    """Return numbers in the order of the probabilities, in half the time that the log-odds take.
+    """Return numbers in the order of the probabilities, in less time than the log-odds take.
 
     They are the logarithms of the probabilities, which are 0 only once the rivals of a row's best class
     underflow. Such a class gets its log-odds, which are above all logarithms.
@@ -58,9 +58,9 @@ def ranking_scores(logits: Array) -> Floats:
     gaps = _below_best(logits, logits[best])
     powers = np.exp(gaps)
     powers[best] = 0
-    rivals = np.einsum("ij->i", powers)
+    rivals = _row_sums(powers)
     gaps -= np.log1p(rivals)[:, None]
-    if len(sure := (rivals < 1e-300).nonzero()[0]):
+    if len(sure := (rivals < 1e-280).nonzero()[0]):
         gaps[sure, best[1][sure]] = log_odds(logits[sure]).max(axis=1)
     return gaps
 
@@ -83,8 +83,16 @@ def logit(probability: Any) -> Any:
         return np.log(probability) - np.log1p(-probability)
 
 
+def _row_sums(powers: Floats) -> Floats:
+    """Sum each row in integers, so that rows of equal values in any order have equal sums, and tie."""
+    units = np.ldexp(1.0, 62 - np.maximum(np.frexp(np.einsum("ij->i", powers))[1], -960))
+    whole = np.multiply(powers, units[:, None], out=np.empty(powers.shape, np.int64), casting="unsafe")
+    sums: Floats = np.einsum("ij->i", whole) / units
+    return sums
+
+
 def _below_best(logits: Array, best: Array) -> Floats:
-    gaps: Floats = logits.astype(np.float64)
+    gaps: Floats = logits.astype(np.float64, order="C")
     with np.errstate(over="ignore"):
         gaps -= best.astype(np.float64)[:, None]
     return gaps

@@ -153,7 +153,7 @@ def needs_columns(classes: Array, argument: str, other_way: str) -> InputError:
 def check_probabilities(scored: Scored, *, sums_must_hold: bool = True) -> Scored:
     """Return scores within [0, 1], refusing those that rounding cannot have taken outside.
 
-    Rows that do not sum to 1 are refused too, or else warned of, unless ``sums_must_hold``.
+    A row that does not sum to 1 is refused if ``sums_must_hold``, and otherwise warned of.
     """
     if scored.logits:
         scored.check_one_label_each()

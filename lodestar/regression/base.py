@@ -129,7 +129,7 @@ class SummedRegression(Regression):
         )
 
     def summary_key(self, several: bool) -> Hashable:
-        """Share the sums that no option changes."""
+        """Share the sums that a tally would hold, on which no option may bear."""
         return type(self).terms if self.tallies else id(self)
 
 

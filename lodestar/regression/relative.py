@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lodestar.arrays import blocks
 from lodestar.inputs.regression import check_above
 from lodestar.regression.base import MeanOverRows, SummedRegression
 from lodestar.regression.skill import relative
@@ -27,9 +28,10 @@ class MeanAbsolutePercentageError(MeanOverRows):
     refusals = ("A true value is zero.",)
 
     def terms(self, errors: Residuals) -> tuple[Any, ...]:
-        if (errors.true.values == 0).any():
+        values = errors.true.values
+        if any((values[rows] == 0).any() for rows in blocks(len(values))):
             errors.true.refuse(
-                errors.true.values == 0,
+                values == 0,
                 "has {value} at {where}, of which no error is a percentage. "
                 "Use WeightedAbsolutePercentageError.",
             )

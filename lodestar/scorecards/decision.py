@@ -125,8 +125,8 @@ def _numbers(threshold: Any) -> Array:
 
 def _negative_and_positive(scored: Scored) -> Array:
     others = scored.classes[positions(scored.classes, as_names([scored.positive])) < 0].tolist()
-    if not others and has_positive_by_convention(scored.classes) and scored.positive == 1:
-        others = [0]
+    if not others and has_positive_by_convention(scored.classes):
+        others = [0 if scored.positive == 1 else 1]
     if len(others) != 1:
         advice = (
             "Name both in labels"

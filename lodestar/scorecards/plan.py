@@ -6,6 +6,7 @@ import operator
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,7 @@ def _entry(name: Hashable, call: Call, shared: dict[str, Any], weighted: bool) -
     if isinstance(getattr(call.function, "__self__", None), type) and _CONSTANTS.issuperset(
         map(type, values)
     ):
-        metric = _remembered(call.function, (*call.options,), (*shared,), *values)
+        metric = _remembered(name, call.function, (*call.options,), (*shared,), *values)
     else:
         metric = _configured(call, shared)
     if metric is None:
@@ -81,8 +82,13 @@ def _configured(call: Call, shared: dict[str, Any]) -> Metric | None:
 
 
 @lru_cache(maxsize=64, typed=True)
-def _remembered(function: Any, own: tuple[str, ...], shared: tuple[str, ...], *values: Any) -> Metric | None:
-    """A loop asks for the same metrics with every batch, and setting one up costs more than counting it."""
+def _remembered(
+    name: Hashable, function: Any, own: tuple[str, ...], shared: tuple[str, ...], *values: Any
+) -> Metric | None:
+    """A loop asks for the same metrics with every batch, and setting one up costs more than counting it.
+
+    The ``name`` keeps two equal metrics of one card apart, as they are when they are not remembered.
+    """
     call = Call(function, dict(zip(own, values, strict=False)))
     return _configured(call, dict(zip(shared, values[len(own) :], strict=True)))
 
@@ -174,12 +180,20 @@ class Plan:
         return {
             "metrics": [entry.name for entry in self.entries],
             "options": [type(entry.metric) for entry in self.entries] + options,
+            "functions": [
+                _steps(getattr(x.call.function, "__code__", None)) for x in self.entries if not x.is_declared
+            ],
             "models": list(self.models),
             "thresholds": [decision.threshold for decision in self.decisions.values()],
             "grouping columns": self.group_names,
             "baseline": [self.baseline],
             "ignored label": [self.ignored],
         }
+
+
+def _steps(code: Any) -> Any:
+    """Return what a function's code does, whichever line it stands on: a loop makes its lambdas anew."""
+    return (code.co_code, code.co_names, *map(_steps, code.co_consts)) if type(code) is CodeType else code
 
 
 def _equal(ours: Any, theirs: Any) -> bool:

@@ -141,15 +141,15 @@ class Scorecard:
     def __add__(self, other: Scorecard) -> Scorecard:
         """Return the card of the samples of both.
 
-        :raises InputError: if the cards were not computed alike, one has intervals or only the worst slices,
-            or both have rows of one query.
+        :raises InputError: if the cards were not computed alike, one has intervals or comes from ``worst``
+            or ``overall``, or both have rows of one query.
         """
         if not isinstance(other, Scorecard):
             return NotImplemented
         if any(card._sheet is not None and not card._parts for card in (self, other)):
             raise InputError(
-                "A card with intervals, or of the worst slices, cannot be added. Add cards without level, or "
-                "compute one card of all the rows.",
+                "A card with intervals cannot be added, nor one from worst or overall. Add whole cards "
+                "without level, or compute one card of all the rows.",
                 "other",
             )
         if self._plan is not None and other._plan is not None:

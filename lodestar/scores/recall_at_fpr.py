@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from bisect import bisect
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from lodestar.arrays import Data, Floats, Label
+from lodestar.arrays import Array, Data, Floats, Label
 from lodestar.declarations.metric import Sampling
 from lodestar.division import divide
+from lodestar.inputs.scored import Scored
 from lodestar.options import Averaging, AveragingLike, ZeroDivision, ZeroDivisionLike, real_number
-from lodestar.scores.area import Area
+from lodestar.scores.area import Area, is_binary
 from lodestar.scores.steps import Staircase
 from lodestar.summaries.grouped_table import GroupedTable
 from lodestar.tallies.score_table import ScoreTable
@@ -52,6 +54,21 @@ class RecallAtFpr(Area):
             starts[1:beyond] = starts[within:] = False
             starts[beyond : beyond + 1] = starts[within : within + 1] = True
         return grouped.coarser(starts)
+
+    def shortfall(self, samples: Scored, size: Callable[[Array], float], tail: float) -> str | None:
+        """No resample shows the population's threshold if that may lie above all the negatives."""
+        if is_binary(samples):
+            negatives = size(~self.one_class(samples).truth)
+        elif self.average in (Averaging.MACRO, Averaging.WEIGHTED):
+            negatives = min(size(~samples.column(place).truth) for place in range(len(samples.classes)))
+        else:
+            return None
+        if (1 - self.max_fpr) ** negatives <= tail:
+            return None
+        return (
+            f"{negatives:,.0f} negatives are too few to place the threshold. Collect {-math.log(tail):.2g} / "
+            "max_fpr of them, or raise max_fpr."
+        )
 
     def sampling(self, summary: Any) -> Sampling:
         return Sampling.ROUGH

@@ -55,22 +55,20 @@ def names_field(names: Array | None) -> Names | None:
     return None if names is None else Names(names.tolist())
 
 
-# Copying so few numbers costs less than checking one more part against each batch.
-_SMALL = 1024
 Part = TypeVar("Part", bound=Summary)
 
 
 def extended(parts: Sequence[Part], more: Sequence[Part]) -> tuple[Part, ...]:
     """Return the parts of a sum after adding ``more``.
 
-    Large parts merge only with parts of their own size, as in a merge sort, so a long loop of small batches
-    copies each count a logarithmic number of times.
+    Parts merge only with parts of their own size, as in a merge sort, so a long loop of small batches copies
+    each count a logarithmic number of times.
     """
     kept = list(parts)
     for part in more:
         for earlier in kept:
             earlier.check_addable(part)
         kept.append(part)
-        while len(kept) > 1 and ((size := kept[-2].size) < _SMALL or size <= 2 * kept[-1].size):
+        while len(kept) > 1 and kept[-2].size <= 2 * kept[-1].size:
             kept[-2:] = [kept[-2].merged(kept[-1:])]
     return tuple(kept)

@@ -1,1 +1,1 @@
-"""The summaries that users hold, and the one way from data, a tally or Dask to what a formula reads."""
+"""The summaries that users hold, and how a metric gets its own from data, a tally or Dask."""

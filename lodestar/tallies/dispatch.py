@@ -1,4 +1,4 @@
-"""The one way from data, a tally or Dask collections to summaries, of all samples or of each group."""
+"""From one metric's data, tally or Dask collections to its summary, of all samples or of each group."""
 
 from __future__ import annotations
 

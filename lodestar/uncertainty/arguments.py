@@ -26,21 +26,21 @@ from lodestar.tallies.score_table import ScoreTable
 from lodestar.tallies.tally import Tally
 from lodestar.uncertainty.bounds import Bounds, Settings
 from lodestar.uncertainty.estimation import bounds_for
-from lodestar.uncertainty.sample import Sample
+from lodestar.uncertainty.study import Study
 
 _TABLES: set[Any] = {MultilabelConfusionMatrix, ScoreTable, ContingencyTable}
 
 
-def read_sample(call: Call, sample_weight: Any, clusters: Any, y_true: Any, **models: Any) -> Sample:
+def read_study(call: Call, sample_weight: Any, clusters: Any, y_true: Any, **models: Any) -> Study:
     """Read the arguments, raising whatever the metric has against them."""
     options, metric = dict(call.options), call.declaration()
     bound = options.pop("sample_weight", None)
     sample_weight = bound if sample_weight is None else sample_weight
     if metric is None:
         data = {"y_true": y_true, **models}
-        sample = _of_rows(Call(call.function, options), data, sample_weight, clusters)
-        sample.sparse = {name: type(x.tocsr()) for name, x in data.items() if library(x) == "scipy"}
-        return sample
+        study = _of_rows(Call(call.function, options), data, sample_weight, clusters)
+        study.sparse = {name: type(x.tocsr()) for name, x in data.items() if library(x) == "scipy"}
+        return study
     if sample_weight is not None and not call.takes("sample_weight"):
         name = call.function.__qualname__
         raise InputError(f"{name} takes no sample_weight. Leave it out.", "sample_weight")
@@ -55,13 +55,13 @@ def read_sample(call: Call, sample_weight: Any, clusters: Any, y_true: Any, **mo
         return _of_tally(metric, tallied(metric, y_true, models["y_pred"], sample_weight))
     beside = {"sample_weight": sample_weight, "clusters": clusters}
     y_true, models, beside, metric = metric.per_sample_columns(y_true, models, beside)
-    sample = _of_rows(metric, {"y_true": y_true, **models}, **beside)
-    sample.samples = [metric.read(sample.true, model, sample.weights) for model in sample.models]
-    sample.metric = metric.settled(sample.samples[0])
-    return sample
+    study = _of_rows(metric, {"y_true": y_true, **models}, **beside)
+    study.samples = [metric.read(study.true, model, study.weights) for model in study.models]
+    study.metric = metric.settled(study.samples[0])
+    return study
 
 
-def _of_rows(metric: Any, data: dict[str, Any], sample_weight: Any, clusters: Any) -> Sample:
+def _of_rows(metric: Any, data: dict[str, Any], sample_weight: Any, clusters: Any) -> Study:
     columns = [unwrap(value, name) for name, value in data.items()]
     check_not_empty(columns[0])
     for place, column in enumerate(columns):
@@ -76,34 +76,34 @@ def _of_rows(metric: Any, data: dict[str, Any], sample_weight: Any, clusters: An
         models = [
             matched_columns(true, x)[0] if set(x.header or ()) == set(true.header) else x for x in models
         ]
-    return Sample(metric, true, models, weights, found and found[0].codes)
+    return Study(metric, true, models, weights, found and found[0].codes)
 
 
-def _of_tally(metric: Any, counts: Any) -> Sample:
+def _of_tally(metric: Any, counts: Any) -> Study:
     """Take the cells for rows. A tally that has forgotten what its rows were gives none."""
     weighted, nothing = counts.weights.dtype.kind == "f", Column("y_true", np.empty(0))
-    sample = Sample(metric, nothing, [nothing], np.empty(0), of_cells=not weighted)
+    study = Study(metric, nothing, [nothing], np.empty(0), of_cells=not weighted)
     if isinstance(counts, ClusterCounts):
         cells = counts.cells
         true, pred = (Column("y_true", side.repeat(cells.counts)) for side in (cells.rows, cells.columns))
-        sample = Sample(metric, true, [pred])
+        study = Study(metric, true, [pred])
     elif isinstance(counts, ClassCounts) and not weighted:
-        sample = Sample.of_classes(metric, counts)
+        study = Study.of_classes(metric, counts)
     elif isinstance(counts, ScoreCounts) and not weighted:
         rows = counts.samples("y_pred")
         true, weights = Column("y_true", rows.truth), weights_at(rows.weights)
-        sample = Sample(
+        study = Study(
             metric.replaced(pos_label=True, logits=counts.logits), true, [rows.score], weights, of_cells=True
         )
-    sample.summaries = [metric.finished(counts)]
-    return sample
+    study.summaries = [metric.finished(counts)]
+    return study
 
 
-def estimated(sample: Sample, settings: Settings, method: Any) -> Bounds:
-    """Score the sample as the metric itself would, errors and warnings included, and bound the estimate."""
+def estimated(study: Study, settings: Settings, method: Any) -> Bounds:
+    """Score the study as the metric itself would, errors and warnings included, and bound the estimate."""
     with np.errstate(all="ignore"):
-        sample.scores  # noqa: B018
-    bounds = bounds_for(sample, settings, method)
+        study.scores  # noqa: B018
+    bounds = bounds_for(study, settings, method)
     if bounds.incomplete > settings.tail * settings.resamples:
         warn(
             f"{bounds.incomplete} of {settings.resamples} resamples lacked a class or had no score, which is "

@@ -18,7 +18,7 @@ from lodestar.summaries.grouped_table import GroupedTable
 from lodestar.summaries.score_counts import ScoreCounts, run_edges
 from lodestar.summaries.summary import Grouped
 from lodestar.uncertainty.bounds import Settings
-from lodestar.uncertainty.sample import Sample, contrast
+from lodestar.uncertainty.study import Study, contrast
 
 MOST_BLOCKS = 200
 # Where a block expects this many units, none stays empty by chance.
@@ -26,50 +26,50 @@ _PLENTY = 50
 
 
 class UnitBlocks:
-    """The rows of a sample, numbered by block. Blocks of independent units are independent themselves."""
+    """The rows of a study, numbered by block. Blocks of independent units are independent themselves."""
 
-    def __init__(self, sample: Sample, codes: Array, settings: Settings, rng: np.random.Generator) -> None:
-        self.sample, self.groups, self.settings, self.rng = sample, Groups.of(codes), settings, rng
+    def __init__(self, study: Study, codes: Array, settings: Settings, rng: np.random.Generator) -> None:
+        self.study, self.groups, self.settings, self.rng = study, Groups.of(codes), settings, rng
         self.count = self.groups.count
 
     @staticmethod
-    def of(sample: Sample, settings: Settings, most: int | None = None) -> UnitBlocks:
+    def of(study: Study, settings: Settings, most: int | None = None) -> UnitBlocks:
         """Pool the units, if there are many: by default into the fewer blocks, the more a score costs."""
-        rng, summary = np.random.default_rng(settings.seed), sample.declared and sample.summaries[0]
+        rng, summary = np.random.default_rng(settings.seed), study.declared and study.summaries[0]
         if most is None:
-            cost = getattr(summary, "size", sample.true.shape[0])
+            cost = getattr(summary, "size", study.true.shape[0])
             most = min(max(200_000 // cost, _PLENTY), MOST_BLOCKS)
-        count = sample.units if sample.units <= MOST_BLOCKS else min(most, sample.units)
+        count = study.units if study.units <= MOST_BLOCKS else min(most, study.units)
         if (
             isinstance(summary, ClassCounts)
-            and sample.is_simple
-            and len(sample.models) == 1 < sample.units - count
+            and study.is_simple
+            and len(study.models) == 1 < study.units - count
         ):
-            sample = Sample.of_classes(sample.metric, summary)  # the cells are quicker to deal than the rows
-        if sample.of_cells:
-            return UnitBlocks(*_dealt_cells(sample, count, rng), settings, rng)
-        if sample.units > _PLENTY * count and _takes_weights(sample):
-            codes = rng.integers(count, size=sample.units, dtype=np.uint16).astype(np.intp)
+            study = Study.of_classes(study.metric, summary)  # the cells are quicker to deal than the rows
+        if study.of_cells:
+            return UnitBlocks(*_dealt_cells(study, count, rng), settings, rng)
+        if study.units > _PLENTY * count and _takes_weights(study):
+            codes = rng.integers(count, size=study.units, dtype=np.uint16).astype(np.intp)
         else:
-            codes = dealt(sample.units, count, rng)
-        return UnitBlocks(sample, codes if sample.clusters is None else codes[sample.clusters], settings, rng)
+            codes = dealt(study.units, count, rng)
+        return UnitBlocks(study, codes if study.clusters is None else codes[study.clusters], settings, rng)
 
     @cached_property
     def summaries(self) -> list[Any] | None:
         """Each model's summary by block, unless the metric needs its rows."""
-        sample = self.sample
-        counted = [sample.metric.count(x, self.groups) for x in sample.samples] if sample.declared else [None]
+        study = self.study
+        counted = [study.metric.count(x, self.groups) for x in study.samples] if study.declared else [None]
         return None if any(summary is None for summary in counted) else counted
 
     @cached_property
     def _apart(self) -> list[Grouped] | None:
-        return self.summaries and list(map(self.sample.metric.condensed, self.summaries))
+        return self.summaries and list(map(self.study.metric.condensed, self.summaries))
 
     @cached_property
     def _side_by_side(self) -> Any:
         """Both models' blocks in one summary, or else their rows in one column."""
         if self.summaries is None:
-            return joined(self.sample.models)
+            return joined(self.study.models)
         places = np.arange(2 * self.count).reshape(2, -1)
         first, second = (
             _ranked(x).placed(own, places.size) for x, own in zip(self.summaries, places, strict=True)
@@ -80,34 +80,34 @@ class UnitBlocks:
     @cached_property
     def _sizes(self) -> Array:
         """How many units each block has."""
-        sample, codes = self.sample, self.groups.codes
-        if sample.clusters is not None:
-            return np.bincount(codes, 1 / np.bincount(sample.clusters)[sample.clusters])
-        return np.bincount(codes, sample.weights) if sample.of_cells else self.groups.sizes
+        study, codes = self.study, self.groups.codes
+        if study.clusters is not None:
+            return np.bincount(codes, 1 / np.bincount(study.clusters)[study.clusters])
+        return np.bincount(codes, study.weights) if study.of_cells else self.groups.sizes
 
     def scores(self, factors: Array) -> Floats:
         """Return each model's score on each resample, which holds block ``g`` ``factors[r, g]`` times."""
-        sample = self.sample
+        study = self.study
         if self._apart is None:
             resamples = [
                 np.repeat(np.arange(len(self.groups.codes)), own[self.groups.codes]) for own in factors
             ]
-            return np.array([[sample.score_rows(x, model, x) for x in resamples] for model in sample.models])
-        if _takes_weights(sample):  # a score that is a total must not vary with the sizes of the blocks
-            factors = factors * (sample.units / (factors @ self._sizes))[:, None]
-        return np.array([sample.metric.evaluate(summary.mixed(factors * 1.0)) for summary in self._apart])
+            return np.array([[study.score_rows(x, model, x) for x in resamples] for model in study.models])
+        if _takes_weights(study):  # a score that is a total must not vary with the sizes of the blocks
+            factors = factors * (study.units / (factors @ self._sizes))[:, None]
+        return np.array([study.metric.evaluate(summary.mixed(factors * 1.0)) for summary in self._apart])
 
     def swapped(self, swaps: Array) -> Any:
         """Return the difference after the models swap their predictions in the blocks that a row marks."""
-        sample, both = self.sample, self._side_by_side
+        study, both = self.study, self._side_by_side
         if self.summaries is not None:
             return contrast(
-                [sample.metric.evaluate(both.mixed(np.hstack([~x, x]) * 1.0)) for x in (swaps, ~swaps)]
+                [study.metric.evaluate(both.mixed(np.hstack([~x, x]) * 1.0)) for x in (swaps, ~swaps)]
             )
         rows = np.arange(len(self.groups.codes))
         marks = swaps[:, self.groups.codes]
         return [
-            contrast([sample.score_rows(rows, both, rows + len(rows) * x) for x in (own, ~own)])
+            contrast([study.score_rows(rows, both, rows + len(rows) * x) for x in (own, ~own)])
             for own in marks
         ]
 
@@ -144,21 +144,21 @@ def dealt(units: int, count: int, rng: np.random.Generator) -> Array:
     return np.arange(units) if units <= count else rng.permutation(units) % count
 
 
-def _dealt_cells(sample: Sample, count: int, rng: np.random.Generator) -> tuple[Sample, Array]:
+def _dealt_cells(study: Study, count: int, rng: np.random.Generator) -> tuple[Study, Array]:
     """Deal the samples of a tally: those of a small cell one by one, and those of a large one all at once."""
-    sizes = sample.row_weights.astype(np.int64)
+    sizes = study.row_weights.astype(np.int64)
     is_large = sizes > _PLENTY * count
     large, single = np.flatnonzero(is_large), np.repeat(np.arange(len(sizes)), sizes * ~is_large)
     shares = rng.multinomial(sizes[large], np.full(count, 1 / count))
-    rows = sample.take(np.concatenate([single, large.repeat(count)]))
+    rows = study.take(np.concatenate([single, large.repeat(count)]))
     rows.weights = np.concatenate([np.ones(len(single)), shares.ravel()])
     # Dealing only some of the cells evenly would hide how their share varies.
     codes = rng.integers(count, size=len(single)) if len(large) else dealt(len(single), count, rng)
     return rows, np.concatenate([codes, np.tile(np.arange(count), len(large))])
 
 
-def _takes_weights(sample: Sample) -> bool:
-    return sample.declared and sample.metric.prediction is not Prediction.CLUSTERS
+def _takes_weights(study: Study) -> bool:
+    return study.declared and study.metric.prediction is not Prediction.CLUSTERS
 
 
 def _is_of_scores(summary: Any) -> bool:

@@ -16,17 +16,17 @@ from lodestar.inputs.joining import plain_array
 from lodestar.uncertainty.blocks import MOST_BLOCKS, UnitBlocks
 from lodestar.uncertainty.bounds import Bounds, Settings
 from lodestar.uncertainty.jackknife import left_out
-from lodestar.uncertainty.sample import Sample, contrast
+from lodestar.uncertainty.study import Study, contrast
 
 # A user's function is taken to score classes if the truth has no more distinct whole numbers than this.
 _MOST_CLASSES = 20
 
 
-def _blocks(sample: Sample, settings: Settings, most: int | None = None) -> UnitBlocks:
+def _blocks(study: Study, settings: Settings, most: int | None = None) -> UnitBlocks:
     least = math.ceil(1 / settings.tail - 1 - 1e-6)
     if settings.resamples < least:
         raise InputError(f"level={settings.level} needs resamples to be at least {least}.", "resamples")
-    return UnitBlocks.of(sample, settings, most)
+    return UnitBlocks.of(study, settings, most)
 
 
 def _two_sided(beyond: int, total: int) -> float:
@@ -34,13 +34,13 @@ def _two_sided(beyond: int, total: int) -> float:
     return min(1.0, 2 * (beyond + 1) / (total + 1))
 
 
-def percentile(sample: Sample, settings: Settings, *, accelerated: bool = False) -> Bounds:
+def percentile(study: Study, settings: Settings, *, accelerated: bool = False) -> Bounds:
     """Return two quantiles of the resamples' estimates; ``accelerated``, at the levels of Efron's BCa."""
-    most = sample.units if sample.sampling in (Sampling.ROUGH, Sampling.MEDIAN) else None
-    if sample.sampling is Sampling.ROUGH and sample.declared:
+    most = study.units if study.sampling in (Sampling.ROUGH, Sampling.MEDIAN) else None
+    if study.sampling is Sampling.ROUGH and study.declared:
         most = MOST_BLOCKS
-    blocks, lacking = _blocks(sample, settings, most), 0
-    classes = None if sample.declared else _classes(sample)
+    blocks, lacking = _blocks(study, settings, most), 0
+    classes = None if study.declared else _classes(study)
 
     def estimates(numbers: Array) -> Any:
         nonlocal lacking
@@ -58,26 +58,24 @@ def percentile(sample: Sample, settings: Settings, *, accelerated: bool = False)
     incomplete, shares = settings.resamples - len(values) + lacking, [settings.tail, 1 - settings.tail]
     if len(values) + 1 < 1 / settings.tail - 1e-6:
         return Bounds(reason="Too few resamples have a score. Collect more samples.", incomplete=incomplete)
-    against = min(
-        values.searchsorted(sample.noise, "right"), len(values) - values.searchsorted(-sample.noise)
-    )
+    against = min(values.searchsorted(study.noise, "right"), len(values) - values.searchsorted(-study.noise))
     chance = _two_sided(int(against), len(values))
-    if accelerated and values[-1] - values[0] > sample.noise:
-        shares, chance = _bca(values, sample, settings, chance)
+    if accelerated and values[-1] - values[0] > study.noise:
+        shares, chance = _bca(values, study, settings, chance)
     if math.isnan(shares[0]):
         return Bounds(reason="BCa is undefined here. Leave method out.", incomplete=incomplete)
     low, high = np.quantile(values, shares, overwrite_input=True)
     return Bounds(low, high, chance, incomplete=incomplete)
 
 
-def _bca(ordered: Floats, sample: Sample, settings: Settings, chance: float) -> tuple[list[float], float]:
+def _bca(ordered: Floats, study: Study, settings: Settings, chance: float) -> tuple[list[float], float]:
     """Return the levels of the quantiles, and the p-value that matches the percentiles' ``chance``."""
     from statistics import NormalDist  # slow to import
 
-    normal, values = NormalDist(), contrast(left_out(UnitBlocks.of(sample, settings._replace(progress=None))))
+    normal, values = NormalDist(), contrast(left_out(UnitBlocks.of(study, settings._replace(progress=None))))
     deviations = (values.mean() - values) / np.ptp(values)
     acceleration = (deviations**3).sum() / (6 * (deviations**2).sum() ** 1.5)
-    sides = ordered.searchsorted([sample.estimate - sample.noise, sample.estimate + sample.noise])
+    sides = ordered.searchsorted([study.estimate - study.noise, study.estimate + study.noise])
     if not (0 < (below := sides.mean() / len(ordered)) < 1 and math.isfinite(acceleration)):
         return [math.nan], math.nan
     bias, z = normal.inv_cdf(below), normal.inv_cdf(settings.tail)
@@ -86,22 +84,22 @@ def _bca(ordered: Floats, sample: Sample, settings: Settings, chance: float) -> 
     return shares, 2 * normal.cdf(-abs(zero / (1 + acceleration * zero) - bias)) if chance < 1 else 1.0
 
 
-def _classes(sample: Sample) -> Array | None:
+def _classes(study: Study) -> Array | None:
     """Return the classes of a truth that looks like class labels."""
-    if len(flattened(sample.true).shape) > 1:
+    if len(flattened(study.true).shape) > 1:
         return None
-    truth = plain_array(sample.true)
+    truth = plain_array(study.true)
     names, codes = np.unique(truth.astype(str) if truth.dtype == object else truth, return_inverse=True)
     measured = truth.dtype.kind in "iuf" and (len(names) > _MOST_CLASSES or (names.round() != names).any())
     return None if measured else codes
 
 
-def studentized(sample: Sample, settings: Settings) -> Bounds | None:
+def studentized(study: Study, settings: Settings) -> Bounds | None:
     """Return the bootstrap-t interval of a mean: the resamples stand in for Student's distribution."""
-    if sample.sampling not in (Sampling.MEAN, Sampling.PROPORTION):
+    if study.sampling not in (Sampling.MEAN, Sampling.PROPORTION):
         return None
-    blocks = _blocks(sample, settings, MOST_BLOCKS)
-    if (found := blocks.sample.by_group(sample.metric.ratio, blocks.groups)) is None:
+    blocks = _blocks(study, settings, MOST_BLOCKS)
+    if (found := blocks.study.by_group(study.metric.ratio, blocks.groups)) is None:
         return None
     parts, wholes = found[0] / found[0][1].sum()
     mean = parts.sum()
@@ -123,18 +121,18 @@ def studentized(sample: Sample, settings: Settings) -> Bounds | None:
         return None
     # A heavy block pulls the mean towards itself. The jackknife undoes that, and equal blocks need nothing.
     steps *= np.linalg.norm(gaps / (1 - wholes)) * (1 - 1 / blocks.count)
-    return Bounds(*sample.metric.of_ratio(np.clip(mean - steps * error, *sample.limits)))
+    return Bounds(*study.metric.of_ratio(np.clip(mean - steps * error, *study.limits)))
 
 
-def triangle(sample: Sample, settings: Settings) -> Bounds | None:
+def triangle(study: Study, settings: Settings) -> Bounds | None:
     """Bound a sum of absolute gaps, which noise inflates by at most the sum of their absolute changes."""
-    if sample.sampling is not Sampling.CALIBRATION:
+    if study.sampling is not Sampling.CALIBRATION:
         return None
-    blocks, models = _blocks(sample, settings, MOST_BLOCKS), []
-    for model, bins in zip(blocks.sample.models, sample.summaries, strict=True):
+    blocks, models = _blocks(study, settings, MOST_BLOCKS), []
+    for model, bins in zip(blocks.study.models, study.summaries, strict=True):
         # Quantile bins stay where the whole sample put them.
-        metric = sample.metric.replaced(by_quantile=False, edges=bins.edges)
-        own = replace(blocks.sample, metric=metric, models=[model])
+        metric = study.metric.replaced(by_quantile=False, edges=bins.edges)
+        own = replace(blocks.study, metric=metric, models=[model])
         weights, observed, expected = metric.count(own.samples[0], blocks.groups).terms
         used = weights.any(axis=0)
         models.append(((observed - expected)[:, used] / weights.sum(), weights.sum(axis=1) / weights.sum()))
@@ -146,12 +144,12 @@ def triangle(sample: Sample, settings: Settings) -> Bounds | None:
             changes = np.nan_to_num(factors @ gaps / (factors @ shares)[:, None] - whole)
             # A gap far from zero keeps its sign, so its change can cancel that of another.
             is_clear = np.abs(whole) > 3 * np.linalg.norm(gaps - shares[:, None] * whole, axis=0)
-            signed = np.where(whole < -sample.noise, -changes, changes)
+            signed = np.where(whole < -study.noise, -changes, changes)
             found.append(np.array([np.where(is_clear, signed, np.abs(changes)), -signed]).sum(axis=-1))
         return found[0] if len(found) == 1 else found[0] + found[1][::-1]
 
     over, under = blocks.collect(settings.resamples, errors, scored=False)
-    estimate = sample.estimate
+    estimate = study.estimate
     chance = _two_sided(int(np.count_nonzero((over if estimate > 0 else under) >= abs(estimate))), len(over))
     down, up = (np.quantile(side, 1 - settings.tail, overwrite_input=True) for side in (over, under))
-    return Bounds(estimate - down, estimate + up, chance if abs(estimate) > sample.noise else 1.0)
+    return Bounds(estimate - down, estimate + up, chance if abs(estimate) > study.noise else 1.0)

@@ -1,4 +1,4 @@
-"""Splitting a sample into one of two classes for each label: the label, and all the rest."""
+"""Splitting a study into one of two classes for each label: the label, and all the rest."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from lodestar.inputs.column import Column
 from lodestar.inputs.matrices import LabelMatrices
 from lodestar.inputs.names import positions
 from lodestar.options import Averaging
-from lodestar.uncertainty.sample import Sample
+from lodestar.uncertainty.study import Study
 
 # The truth and the prediction of true negatives, false positives, false negatives and true positives.
 _TRUE, _PRED = Column("y_true", np.array([0, 0, 1, 1])), Column("y_pred", np.array([0, 1, 0, 1]))
@@ -36,28 +36,28 @@ def for_classes(call: Call) -> Call:
     return Call(call.function, call.options | {"average": "macro"})
 
 
-def each_class(sample: Sample) -> Iterator[tuple[Any, Sample]]:
-    """Yield each label with its sample."""
-    metric = sample.metric.replaced(labels=None, pos_label=1, average=Averaging.BINARY)
+def each_class(study: Study) -> Iterator[tuple[Any, Study]]:
+    """Yield each label with its study."""
+    metric = study.metric.replaced(labels=None, pos_label=1, average=Averaging.BINARY)
 
-    def of_rows(true: Array, pred: Array) -> Sample:
-        return replace(sample, metric=metric, true=Column("y_true", true), models=[Column("y_pred", pred)])
+    def of_rows(true: Array, pred: Array) -> Study:
+        return replace(study, metric=metric, true=Column("y_true", true), models=[Column("y_pred", pred)])
 
     if metric.prediction is Prediction.SCORES:
-        scored = sample.samples[0].by_column()
+        scored = study.samples[0].by_column()
         if scored.score.values.ndim == 1:
             raise InputError("y_pred has one score per sample. Pass a column for each class.", "y_pred")
         for place, label in enumerate(scored.classes.tolist()):
             column = scored.column(place)
             yield label, of_rows(column.truth, column.score.values)
-    elif sample.is_simple:
-        outcomes = sample.summaries[0].outcomes()
+    elif study.is_simple:
+        outcomes = study.summaries[0].outcomes()
         for label, counts in zip(outcomes.labels.tolist(), np.transpose(outcomes.table()), strict=True):
-            yield label, Sample(metric, _TRUE, [_PRED], counts, of_cells=True)
-    elif not sample.true.shape[0]:
+            yield label, Study(metric, _TRUE, [_PRED], counts, of_cells=True)
+    elif not study.true.shape[0]:
         raise InputError("A weighted tally does not hold enough for an interval. Pass the data.", "y_true")
     else:
-        labels, targets = sample.summaries[0].labels, sample.samples[0].targets
+        labels, targets = study.summaries[0].labels, study.samples[0].targets
         sides = [_marks(targets, side, labels) for side in (targets.true, targets.pred)]
         yield from zip(labels.tolist(), map(of_rows, *sides), strict=True)
 

@@ -9,7 +9,7 @@ from lodestar.arrays import Data
 from lodestar.declarations.lookup import Call
 from lodestar.display.tables import records
 from lodestar.inputs.refusals import ESTIMATES, ONE_NUMBER, refuses
-from lodestar.uncertainty.arguments import estimated, read_sample
+from lodestar.uncertainty.arguments import estimated, read_study
 from lodestar.uncertainty.bounds import RESAMPLES, Progress, Seed, Settings, describe, remarks
 
 ComparisonMethod: TypeAlias = Literal[
@@ -94,7 +94,7 @@ class Comparison(NamedTuple):
         :returns: the ``difference`` (a − b), ``low``, ``high``, ``p_value`` and ``method``.
         """
         settings = Settings.checked(level, resamples, seed, progress)
-        sample = read_sample(Call.of(metric, options), sample_weight, clusters, y_true, a=a, b=b)
-        found = estimated(sample, settings, method)
+        study = read_study(Call.of(metric, options), sample_weight, clusters, y_true, a=a, b=b)
+        found = estimated(study, settings, method)
         how = found.method, found.incomplete, found.reason
         return Comparison(found.estimate, found.low, found.high, settings.level, found.p_value, *how)

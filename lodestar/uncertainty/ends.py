@@ -14,7 +14,7 @@ from lodestar.inputs.alignment import flattened
 from lodestar.inputs.groups import Groups, read_groups
 from lodestar.uncertainty.bounds import Bounds, Settings
 from lodestar.uncertainty.distributions import critical_value
-from lodestar.uncertainty.sample import Sample
+from lodestar.uncertainty.study import Study
 
 
 def on_logit_scale(estimate: float, steps: Any, limits: tuple[float, float]) -> Any:
@@ -26,34 +26,34 @@ def on_logit_scale(estimate: float, steps: Any, limits: tuple[float, float]) -> 
     return estimate + (growth - 1) / (1 / below + growth / above)
 
 
-def with_room(bounds: Bounds, sample: Sample, settings: Settings) -> Bounds:
+def with_room(bounds: Bounds, study: Study, settings: Settings) -> Bounds:
     """Leave room for outcomes that have not occurred, and that no standard error shows.
 
     No proportion is known to be nearer to 0 or 1 than Wilson's interval allows after a perfect sample.
     """
     square, agree = (
         critical_value(settings.level) ** 2,
-        len(sample.models) > 1 and bounds.low == bounds.high == 0,
+        len(study.models) > 1 and bounds.low == bounds.high == 0,
     )
-    rooms = [_room(sample, model, square, agree) for model in range(len(sample.models))]
+    rooms = [_room(study, model, square, agree) for model in range(len(study.models))]
     down, up = np.max([rooms[0], *(room[::-1] for room in rooms[1:])], axis=0)
     return bounds._replace(
-        low=min(bounds.low, sample.estimate - down), high=max(bounds.high, sample.estimate + up)
+        low=min(bounds.low, study.estimate - down), high=max(bounds.high, study.estimate + up)
     )
 
 
-def _room(sample: Sample, model: int, square: float, agree: bool) -> tuple[float, float]:
+def _room(study: Study, model: int, square: float, agree: bool) -> tuple[float, float]:
     """Return how far below and above a model's score the interval must reach."""
-    metric, score = sample.metric, sample.scores[model]
-    if not sample.declared or metric.limits()[1] != 1 or sample.has_negative_weights:
+    metric, score = study.metric, study.scores[model]
+    if not study.declared or metric.limits()[1] != 1 or study.has_negative_weights:
         return 0.0, 0.0
     if agree:  # a perfect sample of agreement
-        rates, trials, importance = np.ones(1), _informative_size(sample), 1
-    elif (found := metric.proportions(sample.summaries[model])) is not None:
+        rates, trials, importance = np.ones(1), _informative_size(study), 1
+    elif (found := metric.proportions(study.summaries[model])) is not None:
         parts, wholes, importance = found
-        rates, trials = parts / wholes, _trials(sample, model, wholes)
-    elif score > 1 - 1e-12 or score == metric.limits()[0] == 0 or sample.sampling is Sampling.RANK_SUM:
-        rates, trials, importance = np.array([score]), _informative_size(sample), 1
+        rates, trials = parts / wholes, _trials(study, model, wholes)
+    elif score > 1 - 1e-12 or score == metric.limits()[0] == 0 or study.sampling is Sampling.RANK_SUM:
+        rates, trials, importance = np.array([score]), _informative_size(study), 1
     else:
         return 0.0, 0.0
     proven = trials / (trials + square)
@@ -61,29 +61,29 @@ def _room(sample: Sample, model: int, square: float, agree: bool) -> tuple[float
     return down, up
 
 
-def _trials(sample: Sample, model: int, wholes: Floats) -> Any:
+def _trials(study: Study, model: int, wholes: Floats) -> Any:
     """Return the effective number of units in each of the metric's proportions."""
-    if sample.is_simple:
+    if study.is_simple:
         return wholes
-    metric, weights = sample.metric, sample.row_weights
-    scaled = replace(sample, models=[sample.models[model]], weights=weights)
+    metric, weights = study.metric, study.row_weights
+    scaled = replace(study, models=[study.models[model]], weights=weights)
     by_cluster = None
-    if sample.clusters is not None:
-        by_cluster = scaled.by_group(lambda x: metric.proportions(x)[:2], Groups.of(sample.clusters))
+    if study.clusters is not None:
+        by_cluster = scaled.by_group(lambda x: metric.proportions(x)[:2], Groups.of(study.clusters))
     if by_cluster is not None:
         return by_cluster[0][1].sum(axis=0) ** 2 / (by_cluster[0][1] ** 2).sum(axis=0)
     squares = metric.proportions(replace(scaled, weights=weights**2).summaries[0])[1]
-    return (wholes / (1 if sample.weights is None else np.abs(sample.weights).max())) ** 2 / squares
+    return (wholes / (1 if study.weights is None else np.abs(study.weights).max())) ** 2 / squares
 
 
-def _informative_size(sample: Sample) -> float:
+def _informative_size(study: Study) -> float:
     """Count the units; for a score that sets classes against each other, those outside the largest class."""
-    true, weights = flattened(sample.true), sample.row_weights
-    of_classes = sample.metric.prediction in (Prediction.LABELS, Prediction.SCORES) and len(true.shape) == 1
-    found = read_groups(true) if of_classes and sample.sampling is not Sampling.MEAN else None
+    true, weights = flattened(study.true), study.row_weights
+    of_classes = study.metric.prediction in (Prediction.LABELS, Prediction.SCORES) and len(true.shape) == 1
+    found = read_groups(true) if of_classes and study.sampling is not Sampling.MEAN else None
     if found is None:
-        return sample.effective_size(np.ones(len(weights)))
+        return study.effective_size(np.ones(len(weights)))
     largest = found[0].codes == np.bincount(found[0].codes, weights).argmax()
     return min(
-        sample.effective_size(largest) if found[0].count == 2 else math.inf, sample.effective_size(~largest)
+        study.effective_size(largest) if found[0].count == 2 else math.inf, study.effective_size(~largest)
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -24,7 +25,7 @@ from lodestar.uncertainty.ends import with_room
 from lodestar.uncertainty.jackknife import jackknife
 from lodestar.uncertainty.permutation import permutation_p_value
 from lodestar.uncertainty.proportions import clopper_pearson, mcnemar, order_statistics, wilson
-from lodestar.uncertainty.sample import Sample
+from lodestar.uncertainty.study import Study
 
 _FEWEST_CLUSTERS = 10
 # If fewer units than this differ, a difference is too far from normal for its p-value.
@@ -32,31 +33,31 @@ _FEW_DIFFER = 25
 
 
 class Method(NamedTuple):
-    """A way to find bounds, which returns ``None`` for a sample that it does not suit."""
+    """A way to find bounds, which returns ``None`` for a study that it does not suit."""
 
-    bounds: Callable[[Sample, Settings], Bounds | None]
+    bounds: Callable[[Study, Settings], Bounds | None]
     needs: str = ""
     models: tuple[int, ...] = (1, 2)
     resamples: bool = True
     """Whether it needs the rows, and several units, to see how the score varies."""
 
 
-def _unbounded(sample: Sample, settings: Settings) -> Bounds | None:
+def _unbounded(study: Study, settings: Settings) -> Bounds | None:
     """Say the little that is known of a maximum: the population's is no smaller than the sample's."""
-    if sample.sampling is not Sampling.MAXIMUM:
+    if study.sampling is not Sampling.MAXIMUM:
         return None
-    return Bounds(sample.estimate if len(sample.models) == 1 else -math.inf, math.inf, 1.0)
+    return Bounds(study.estimate if len(study.models) == 1 else -math.inf, math.inf, 1.0)
 
 
-def _permutation(sample: Sample, settings: Settings, bounds: Bounds | None = None) -> Bounds | None:
+def _permutation(study: Study, settings: Settings, bounds: Bounds | None = None) -> Bounds | None:
     """Give the test's p-value to the ``bounds`` of another method."""
-    if sample.differing is None:
+    if study.differing is None:
         return None
     if bounds is None:
-        rough = sample.sampling in (Sampling.MEDIAN, Sampling.ROUGH)
-        bounds = _named("bootstrap" if rough else "jackknife", sample, settings) or Bounds()
-    chance = permutation_p_value(sample, settings, sample.differing)
-    return with_room(bounds, sample, settings)._replace(p_value=chance, method="permutation")
+        rough = study.sampling in (Sampling.MEDIAN, Sampling.ROUGH)
+        bounds = _named("bootstrap" if rough else "jackknife", study, settings) or Bounds()
+    chance = permutation_p_value(study, settings, study.differing)
+    return with_room(bounds, study, settings)._replace(p_value=chance, method="permutation")
 
 
 _SHARE = "a share of unweighted samples without clusters, such as accuracy or binary recall"
@@ -111,77 +112,83 @@ def bounds_of(
     """Bound one model's score on a slice, or the difference of two. What has no score gets a reason."""
     if clusters is not None:
         clusters = sorted_codes(Column("clusters", clusters))[0]
-    sample = Sample(metric, true, list(models), weights, clusters)
+    study = Study(metric, true, list(models), weights, clusters)
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore", category=UndefinedMetricWarning):
         try:
-            sample.scores  # noqa: B018
+            study.scores  # noqa: B018
         except (ValueError, ZeroDivisionError) as error:
             return Bounds(reason=str(error))
-    return bounds_for(sample, settings, method)
+    return bounds_for(study, settings, method)
 
 
-def bounds_for(sample: Sample, settings: Settings, method: Any) -> Bounds:
-    """Use the method that the caller named, or else the metric's own, on a sample that has been scored."""
-    offered = [name for name, known in _METHODS.items() if len(sample.models) in known.models]
+def bounds_for(study: Study, settings: Settings, method: Any) -> Bounds:
+    """Use the method that the caller named, or else the metric's own, on a study that has been scored."""
+    offered = [name for name, known in _METHODS.items() if len(study.models) in known.models]
     if method is not None and method not in offered:
         raise InputError(f"method must be one of {', '.join(map(repr, offered))}, not {method!r}.", "method")
-    sample.metric = _lenient(sample.metric)
-    if sample.clusters is not None and sample.units == len(sample.clusters):
-        sample.clusters = None
+    study.metric = _lenient(study.metric)
+    if study.clusters is not None and study.units == len(study.clusters):
+        study.clusters = None
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore", category=UndefinedMetricWarning):
-        if _is_undefined(sample):
+        if _is_undefined(study):
             bounds: Bounds | None = Bounds(
                 reason="The score is undefined on these samples. The metric's page says when."
             )
         else:
-            bounds = _default(sample, settings) if method is None else _named(method, sample, settings)
+            bounds = _default(study, settings) if method is None else _named(method, study, settings)
     if bounds is None:
         needs = "a metric other than a maximum, which no resample can exceed"
-        needs = needs if sample.sampling is Sampling.MAXIMUM else _METHODS[method].needs
+        needs = needs if study.sampling is Sampling.MAXIMUM else _METHODS[method].needs
         raise InputError(
             f"method={method!r} does not suit this call: it needs {needs}. Leave method out.", "method"
         )
-    low, high, estimate = bounds.low, bounds.high, sample.estimate
+    low, high, estimate = bounds.low, bounds.high, study.estimate
     if bounds.method not in ("bootstrap", "bca"):  # a correction, or rounding, may have passed the estimate
-        low, high = min(max(low, sample.limits[0]), estimate), max(min(high, sample.limits[1]), estimate)
-    chance = float(bounds.p_value) if len(sample.models) > 1 else math.nan
+        low, high = min(max(low, study.limits[0]), estimate), max(min(high, study.limits[1]), estimate)
+    chance = float(bounds.p_value) if len(study.models) > 1 else math.nan
     return bounds._replace(estimate=estimate, low=float(low), high=float(high), p_value=chance)
 
 
-def _named(name: str, sample: Sample, settings: Settings) -> Bounds | None:
+def _named(name: str, study: Study, settings: Settings) -> Bounds | None:
     method = _METHODS[name]
-    if method.resamples and sample.sampling is Sampling.MAXIMUM:
+    if method.resamples and study.sampling is Sampling.MAXIMUM:
         return None
-    if method.resamples and not sample.true.shape[0]:
+    if method.resamples and not study.true.shape[0]:
         raise InputError(
             "This tally does not hold enough for an interval, which needs each sample's weight, each row of "
             "a label matrix and each error. Pass the data.",
             "y_true",
         )
-    if method.resamples and sample.units < 2:
+    if method.resamples and study.units < 2:
         return Bounds(reason="A single sample or cluster shows no variance. Collect more.")
-    bounds = method.bounds(sample, settings)
+    bounds = method.bounds(study, settings)
     return bounds and bounds._replace(method=name)
 
 
-def _default(sample: Sample, settings: Settings) -> Bounds | None:
-    paired = len(sample.models) > 1
-    bounds = next(filter(None, (_named(x, sample, settings) for x in _DEFAULTS[sample.sampling][paired])))
+def _default(study: Study, settings: Settings) -> Bounds | None:
+    paired = len(study.models) > 1
+    bounds = next(filter(None, (_named(x, study, settings) for x in _DEFAULTS[study.sampling][paired])))
     if not (bounds.method in _METHODS and _METHODS[bounds.method].resamples):
         return bounds
-    if sample.clusters is not None and sample.units < _FEWEST_CLUSTERS:
+    if study.declared and study.sampling is Sampling.ROUGH:
+        size = replace(study, clusters=None).effective_size
+        if reason := study.metric.shortfall(study.samples[0], size, settings.tail):
+            bounds = Bounds(reason=reason, rests_on_few=True)
+        else:
+            bounds = with_room(bounds, study, settings)
+    if study.clusters is not None and study.units < _FEWEST_CLUSTERS:
         reason = (
-            f"{sample.units} clusters are too few for an interval that covers. Collect at least "
+            f"{study.units} clusters are too few for an interval that covers. Collect at least "
             f"{_FEWEST_CLUSTERS}, or report the score of each."
         )
         bounds = Bounds(reason=reason, rests_on_few=True)
-    swappable = paired and sample.sampling is not Sampling.CALIBRATION
+    swappable = paired and study.sampling is not Sampling.CALIBRATION
     if (
         swappable
-        and sample.differing is not None
-        and (bounds.rests_on_few or sample.differing.sum() < _FEW_DIFFER)
+        and study.differing is not None
+        and (bounds.rests_on_few or study.differing.sum() < _FEW_DIFFER)
     ):
-        return _permutation(sample, settings, bounds)
+        return _permutation(study, settings, bounds)
     return bounds
 
 
@@ -191,11 +198,11 @@ def _lenient(metric: Any) -> Any:
     return metric.replaced(zero_division=ZeroDivision.NAN) if raises else metric
 
 
-def _is_undefined(sample: Sample) -> bool:
+def _is_undefined(study: Study) -> bool:
     """Tell whether there is no estimate, or only what ``zero_division`` put in its place."""
-    if not math.isfinite(sample.estimate):
+    if not math.isfinite(study.estimate):
         return True
-    if not hasattr(sample.metric, "zero_division") or not set(sample.scores) <= {0, 1}:
+    if not hasattr(study.metric, "zero_division") or not set(study.scores) <= {0, 1}:
         return False
-    bare = sample.metric.replaced(zero_division=ZeroDivision.NAN)
-    return all(math.isnan(bare.value(summary)) for summary in sample.summaries)
+    bare = study.metric.replaced(zero_division=ZeroDivision.NAN)
+    return all(math.isnan(bare.value(summary)) for summary in study.summaries)

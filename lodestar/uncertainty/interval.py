@@ -10,7 +10,7 @@ from lodestar.declarations.lookup import Call
 from lodestar.display.tables import records
 from lodestar.inputs.refusals import ESTIMATES, ONE_NUMBER, refuses
 from lodestar.tallies.tally import Tally
-from lodestar.uncertainty.arguments import estimated, read_sample
+from lodestar.uncertainty.arguments import estimated, read_study
 from lodestar.uncertainty.bounds import RESAMPLES, Bounds, Progress, Seed, Settings, describe, remarks
 from lodestar.uncertainty.classes import each_class, for_classes
 
@@ -99,8 +99,8 @@ class Interval(NamedTuple):
             and ``reason`` says why.
         """
         settings = Settings.checked(level, resamples, seed, progress)
-        sample = read_sample(Call.of(metric, options), sample_weight, clusters, y_true, y_pred=y_pred)
-        return Interval._of(estimated(sample, settings, method), settings)
+        study = read_study(Call.of(metric, options), sample_weight, clusters, y_true, y_pred=y_pred)
+        return Interval._of(estimated(study, settings, method), settings)
 
     @staticmethod
     @refuses(
@@ -140,8 +140,8 @@ class Interval(NamedTuple):
         """
         settings = Settings.checked(level, resamples, seed, progress)
         call = for_classes(Call.of(metric, options))
-        samples = each_class(read_sample(call, sample_weight, clusters, y_true, y_pred=y_pred))
-        return {label: Interval._of(estimated(own, settings, method), settings) for label, own in samples}
+        studies = each_class(read_study(call, sample_weight, clusters, y_true, y_pred=y_pred))
+        return {label: Interval._of(estimated(own, settings, method), settings) for label, own in studies}
 
     @staticmethod
     def _of(found: Bounds, settings: Settings) -> Interval:

@@ -9,18 +9,18 @@ import numpy as np
 from lodestar.arrays import Array
 from lodestar.uncertainty.blocks import MOST_BLOCKS, UnitBlocks, dealt
 from lodestar.uncertainty.bounds import Settings
-from lodestar.uncertainty.sample import Sample
+from lodestar.uncertainty.study import Study
 
 
-def permutation_p_value(sample: Sample, settings: Settings, differing: Array) -> float:
+def permutation_p_value(study: Study, settings: Settings, differing: Array) -> float:
     """Return the share of swaps that give as large a difference: of all swaps, if there are few enough."""
     units, rng = int(np.count_nonzero(differing)), np.random.default_rng(settings.seed)
-    if abs(sample.estimate) <= sample.noise or not units:
+    if abs(study.estimate) <= study.noise or not units:
         return 1.0
     count = min(units, MOST_BLOCKS)
     codes = np.full(len(differing), count)  # one last block holds all units that do not differ
     codes[differing] = dealt(units, count, rng)
-    blocks = UnitBlocks(sample, codes if sample.clusters is None else codes[sample.clusters], settings, rng)
+    blocks = UnitBlocks(study, codes if study.clusters is None else codes[study.clusters], settings, rng)
     # Swapping all the other blocks only changes the sign, so half of the swaps say it all.
     exact = 2 ** (count - 1) <= settings.resamples
 
@@ -31,5 +31,5 @@ def permutation_p_value(sample: Sample, settings: Settings, differing: Array) ->
 
     sizes = blocks.collect(2 ** (count - 1) if exact else settings.resamples, differences)
     # Random swaps count the observed one too. A swap without a score counts against the difference.
-    smaller = np.count_nonzero(sizes < abs(sample.estimate) - 100 * sample.noise)
+    smaller = np.count_nonzero(sizes < abs(study.estimate) - 100 * study.noise)
     return float(1 - smaller / (len(sizes) + (not exact)))

@@ -13,19 +13,19 @@ from lodestar.declarations.metric import Sampling
 from lodestar.inputs.groups import Groups
 from lodestar.uncertainty.bounds import Bounds, Settings
 from lodestar.uncertainty.distributions import beta_share, boundary, critical_value, p_value, sign_test
-from lodestar.uncertainty.sample import Sample
+from lodestar.uncertainty.study import Study
 
 
-def _counts(sample: Sample) -> Any:
+def _counts(study: Study) -> Any:
     """Return the successes and the trials, if the metric is a share of independent, unweighted samples."""
-    if sample.is_simple and sample.sampling is Sampling.PROPORTION:
-        return tuple(map(float, sample.metric.ratio(sample.summaries[0])))
+    if study.is_simple and study.sampling is Sampling.PROPORTION:
+        return tuple(map(float, study.metric.ratio(study.summaries[0])))
     return None
 
 
-def wilson(sample: Sample, settings: Settings) -> Bounds | None:
+def wilson(study: Study, settings: Settings) -> Bounds | None:
     """Return the proportions from which the observed one lies the critical number of standard errors away."""
-    if (counts := _counts(sample)) is None:
+    if (counts := _counts(study)) is None:
         return None
     (hits, trials), z = counts, critical_value(settings.level)
     # The roots of a quadratic, the lower from their product so that nothing cancels.
@@ -33,9 +33,9 @@ def wilson(sample: Sample, settings: Settings) -> Bounds | None:
     return Bounds(hits * hits / trials / reach, 1.0 if hits == trials else reach / (trials + z * z))
 
 
-def clopper_pearson(sample: Sample, settings: Settings) -> Bounds | None:
+def clopper_pearson(study: Study, settings: Settings) -> Bounds | None:
     """Return the proportions that neither one-sided binomial test rejects."""
-    if (counts := _counts(sample)) is None:
+    if (counts := _counts(study)) is None:
         return None
     hits, trials = counts
 
@@ -45,27 +45,27 @@ def clopper_pearson(sample: Sample, settings: Settings) -> Bounds | None:
     return Bounds(lowest(hits), 1 - lowest(trials - hits))
 
 
-def order_statistics(sample: Sample, settings: Settings) -> Bounds | None:
+def order_statistics(study: Study, settings: Settings) -> Bounds | None:
     """Bound a median by two of the sorted values: each value lies below it as often as a coin shows heads."""
-    if not (sample.is_simple and sample.sampling is Sampling.MEDIAN):
+    if not (study.is_simple and study.sampling is Sampling.MEDIAN):
         return None
-    values, size = sample.summaries[0].error_sizes(), sample.units
+    values, size = study.summaries[0].error_sizes(), study.units
     if values.size > size:  # a mean of several outputs' medians is no median
         return None
     outside = bisect_right(range(size // 2), 1 - settings.level, key=lambda x: sign_test(x, size - x))
-    ordered = np.concatenate([sample.limits[:1], np.sort(values, axis=None), sample.limits[1:]])
+    ordered = np.concatenate([study.limits[:1], np.sort(values, axis=None), study.limits[1:]])
     return Bounds(ordered[outside], ordered[-1 - outside])
 
 
-def mcnemar(sample: Sample, settings: Settings, *, exact: bool) -> Bounds | None:
+def mcnemar(study: Study, settings: Settings, *, exact: bool) -> Bounds | None:
     """Compare two shares of the same samples, by those on which only one model succeeds."""
-    if (counts := _counts(sample)) is None:
+    if (counts := _counts(study)) is None:
         return None
     gains = losses = 0
-    rows = np.arange(sample.units) if sample.differing is None else np.flatnonzero(sample.differing)
-    for some in blocks(len(rows), 1 + 2**22 // math.prod(sample.true.shape[1:])):
-        part = sample.take(rows[some])
-        found = part.by_group(sample.metric.ratio, Groups.of(np.arange(part.units)))
+    rows = np.arange(study.units) if study.differing is None else np.flatnonzero(study.differing)
+    for some in blocks(len(rows), 1 + 2**22 // math.prod(study.true.shape[1:])):
+        part = study.take(rows[some])
+        found = part.by_group(study.metric.ratio, Groups.of(np.arange(part.units)))
         if found is None or not np.array_equal(found[0][1], found[1][1]):
             return None
         lead = found[0][0] - found[1][0]

@@ -210,3 +210,27 @@ def test_a_card_owes_nothing_to_the_options_of_an_earlier_one():
     Scorecard.compute([partial(ls.TopKAccuracy.score, k=1)], y_true, y_pred)
     with pytest.raises(ls.InputError, match="k must be"):
         Scorecard.compute([partial(ls.TopKAccuracy.score, k=True)], y_true, y_pred)
+
+
+@pytest.mark.parametrize("label", [0, False, -1, 1])
+def test_a_batch_of_the_positive_class_alone_is_cut_at_a_threshold(label):
+    card = Scorecard.compute([ls.F1.score], [label, label], [0.2, 0.7], threshold=0.5, pos_label=label)
+    assert card.scores() == {"F1": 2 / 3}
+
+
+def test_cards_add_if_their_functions_are_the_same_code():
+    def card(function):
+        return Scorecard.compute({"own": function}, [1, 2], [1, 3])
+
+    first = card(lambda y_true, _: len([y for y in y_true if y]))
+    assert (first + card(lambda y_true, _: len([y for y in y_true if y]))).scores() == {"own": 4}
+    with pytest.raises(ls.InputError, match="differ in their functions"):
+        card(lambda *_: 1) + card(lambda *_: 2)
+
+
+def test_cards_add_however_their_equal_options_were_spelled():
+    def card(alpha):
+        loss = partial(ls.PinballLoss.score, alpha=alpha)
+        return Scorecard.compute({"a": loss, "b": loss}, [1, 2], [1, 4])
+
+    assert (card(0.5) + card(np.float64(0.5))).scores() == {"a": 0.5, "b": 0.5}

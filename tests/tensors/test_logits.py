@@ -129,3 +129,15 @@ def test_saturation_makes_no_ties_on_either_side_of_the_last_rival_that_float64_
     logits = np.column_stack([leads * 0, leads, leads * 0 - 1])
     for cut in leads[1:]:
         assert ls.RocAuc.per_class(1 * (leads >= cut), logits, logits=True)[1] == 1
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("scale", [1, 300])
+def test_rows_with_equal_rivals_in_another_order_tie(order, scale):
+    rng = np.random.default_rng(0)
+    for rivals in rng.integers(4, size=(20, 11)):
+        rows = np.column_stack([np.full(30, rng.integers(5)), rng.permuted(np.tile(rivals, (30, 1)), axis=1)])
+        logits, y_true = np.array(scale * rows, dtype=float, order=order), np.arange(30) % 2
+        assert ls.RocAuc.per_class(y_true, logits, logits=True)[0] == 0.5
+        logits[:, [0, 7]] = logits[:, [7, 0]]
+        assert ls.RocAuc.per_class(7 * y_true, logits, logits=True)[7] == 0.5

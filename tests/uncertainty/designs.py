@@ -40,9 +40,9 @@ def tags(rng, size, shares=(0.3, 0.1, 0.02, 0.01, 0.01), missed=0.25, invented=0
     return models(rng, y_true, lambda noise: y_true ^ (rng.random(y_true.shape) < noise * chances), **options)
 
 
-def scores(rng, size, share=0.3):
+def scores(rng, size, share=0.3, gap=1.5):
     y_true = rng.random(size) < share
-    return models(rng, y_true, lambda noise: rng.normal(1.5 / noise * y_true))
+    return models(rng, y_true, lambda noise: rng.normal(gap / noise * y_true))
 
 
 def close_scores(rng, size):
@@ -153,6 +153,8 @@ MARGINS = partial(patients, kind=lambda margins: margins)
 FEW_CELLS = partial(tags, shares=(0.3, 0.1), missed=0.02, invented=0.02, shared=0.975)
 SLOW = {"resamples": 199}
 
+ROOM = "most samples are perfect, and are given room"
+EASY = partial(scores, share=0.05, gap=3.5)
 AT_FPR = partial(ls.RecallAtFpr.score, max_fpr=0.05)
 
 DESIGNS = [
@@ -181,6 +183,10 @@ DESIGNS = [
     Design("Average precision, nearly the same scores", AP, close_scores, 400, SLOW),
     Design("Recall at 5% false positives", AT_FPR, scores, 400),
     Design("Recall at 1% false positives", partial(AT_FPR, max_fpr=0.01), scores, 2000, sets=500),
+    Design("Recall at 1% false positives, 5 expected", partial(AT_FPR, max_fpr=0.01), scores, 700),
+    Design(
+        "Recall at 10% false positives, nearly perfect", partial(AT_FPR, max_fpr=0.1), EASY, 400, wide=ROOM
+    ),
     Design("Log loss", ls.LogLoss.score, probabilities, 400),
     Design("Calibration error, calibrated", ECE, probabilities, 400, sets=500, wide=BOUND),
     Design(

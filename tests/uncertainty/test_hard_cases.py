@@ -1,5 +1,7 @@
 """Small samples on which the right answer can be worked out, and samples for which there is none."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import scipy
@@ -165,3 +167,22 @@ def test_gaps_that_noise_could_make_do_not_show_miscalibration():
     chances = rng.random(400)
     result = Interval.compute(ls.CalibrationError.score, rng.random(400) < chances, chances, n_bins=30)
     assert result.low == 0 < 0.05 < result.estimate
+
+
+def test_a_perfect_recall_at_a_limit_is_given_the_room_of_its_positives():
+    y_true, score = [0] * 100 + [1] * 20, partial(ls.RecallAtFpr.score, max_fpr=0.1)
+    room = 1 - scipy.stats.binomtest(20, 20).proportion_ci(method="wilson").low
+    assert ls.Interval.compute(score, y_true, range(120))[:3] == pytest.approx((1, 1 - room, 1))
+    other = [*range(99, -1, -1), *range(100, 120)]
+    assert ls.Comparison.compute(score, y_true, range(120), other)[:3] == pytest.approx((0, -room, room))
+
+
+@pytest.mark.parametrize(("negatives", "has_interval"), [(367, False), (368, True)])
+def test_a_limit_that_may_lie_above_all_negatives_gives_no_interval(negatives, has_interval):
+    assert (0.99**negatives <= 0.025) == has_interval
+    y_true = np.arange(negatives + 100) < 100
+    y_score = np.random.default_rng(0).normal(2 * y_true)
+    for data in [(y_true, y_score), (ls.ScoreTable.compute(y_true, y_score),)]:
+        found = ls.Interval.compute(ls.RecallAtFpr.score, *data, max_fpr=0.01)
+        assert (found.low < found.high) == has_interval
+        assert has_interval or found.reason.startswith("367 negatives are too few")

@@ -14,7 +14,7 @@ from lodestar import Comparison, InputError, Interval, UndefinedMetricWarning
 from lodestar.declarations.lookup import Call
 from lodestar.declarations.metric import Metric, Prediction
 from lodestar.scores.area import Area
-from lodestar.uncertainty.arguments import read_sample
+from lodestar.uncertainty.arguments import read_study
 from lodestar.uncertainty.blocks import UnitBlocks
 from lodestar.uncertainty.bounds import Settings
 from tests.agreement import assert_agree
@@ -81,8 +81,8 @@ def test_a_mixture_of_blocks_scores_as_its_rows(score, options, data, weighted):
     (y_true, a, b), rng, call = data, np.random.default_rng(0), Call.of(score, options)
     weights = rng.integers(3, size=len(a)) if weighted and call.takes("sample_weight") else None
     codes = np.arange(len(a)) % 12
-    sample = read_sample(call, weights, None, y_true, a=a, b=b)
-    blocks = UnitBlocks(sample, codes, Settings.checked(0.95, 99, 0, None), rng)
+    study = read_study(call, weights, None, y_true, a=a, b=b)
+    blocks = UnitBlocks(study, codes, Settings.checked(0.95, 99, 0, None), rng)
 
     def of_rows(model, rows):
         return score(
@@ -95,7 +95,7 @@ def test_a_mixture_of_blocks_scores_as_its_rows(score, options, data, weighted):
     factors, everything = blocks.drawn(3), np.arange(len(a))
     expected = [[of_rows(model, everything.repeat(own[codes])) for own in factors] for model in (a, b)]
     np.testing.assert_allclose(blocks.scores(factors), expected, 1e-11, 1e-13)
-    if sample.metric.prediction is Prediction.CLUSTERS:
+    if study.metric.prediction is Prediction.CLUSTERS:
         return
     if issubclass(score.__self__, Area) and a.ndim == 1:
         a, b = scipy.stats.rankdata([a, b], axis=1)
@@ -337,8 +337,8 @@ def test_pooling_the_scores_far_from_a_limit_changes_no_resample(max_fpr, decima
     y_true, weights, codes = rng.random(6000) < 0.3, rng.integers(4, size=6000), np.arange(6000) % 200
     y_score = rng.normal(y_true).round(decimals)
     score = partial(ls.RecallAtFpr.score, max_fpr=max_fpr)
-    sample = read_sample(Call.of(score, {}), weights, None, y_true, y_pred=y_score)
-    blocks = UnitBlocks(sample, codes, Settings.checked(0.95, 99, 0, None), rng)
+    study = read_study(Call.of(score, {}), weights, None, y_true, y_pred=y_score)
+    blocks = UnitBlocks(study, codes, Settings.checked(0.95, 99, 0, None), rng)
     factors = blocks.drawn(40)
     expected = [score(y_true, y_score, sample_weight=weights * own[codes]) for own in factors]
     np.testing.assert_allclose(blocks.scores(factors)[0], expected, 1e-12)

@@ -22,7 +22,7 @@ from lodestar.summaries.class_counts import ClassCounts
 
 
 @dataclass(eq=False, repr=False)
-class Sample:
+class Study:
     """The truth and the predictions of one model or two. A *unit* is a cluster, or else a row."""
 
     metric: Any
@@ -38,7 +38,7 @@ class Sample:
     """The SciPy class in which a user's function gets an argument."""
 
     @staticmethod
-    def of_classes(metric: Metric, counts: ClassCounts) -> Sample:
+    def of_classes(metric: Metric, counts: ClassCounts) -> Study:
         """Take the cells of an unweighted confusion matrix."""
         cells, scale = counts.cells, counts.scale
         if scale is not None and (positions(counts.names, scale) < 0).any():
@@ -48,7 +48,7 @@ class Sample:
             Column("y_true", positions(counts.names, names)[side], names, scale is not None)
             for side in (cells.rows, cells.columns)
         )
-        return Sample(
+        return Study(
             metric.replaced(labels=counts.view, ignored=counts.ignored),
             true,
             [pred],
@@ -163,7 +163,7 @@ class Sample:
                 found[-1][:, places] = values
         return found
 
-    def take(self, rows: Array) -> Sample:
+    def take(self, rows: Array) -> Study:
         """Return some rows, without their clusters."""
         models, weights = [x.take(rows) for x in self.models], self.weights
         weights = None if weights is None else weights[rows]
