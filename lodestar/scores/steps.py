@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lodestar.arrays import Array, blocks
+from lodestar.arrays import Array, blocks, run_starts
 from lodestar.inputs.scored import Scored
 from lodestar.summaries.score_counts import count_scores, sorted_sides
 from lodestar.summaries.score_order import FEW, descending, exact_scores, marked_keys
@@ -82,23 +82,44 @@ def _key_staircase(keys: Array, total: int) -> Staircase:
         places = (block.astype(np.uint8) & 1).view(bool).nonzero()[0]
         hits = np.arange(left, left - len(places), -1)
         left -= len(places)
+        is_close = (block[1:] - block[:-1]).view(f"u{keys.itemsize}") < 2
         positives: Any = 1
         tied: Any = 0
-        if len(places) and (block[1:] - block[:-1]).view(f"u{keys.itemsize}").min(initial=2) < 2:
-            ours = block.take(places)
-            firsts = np.append(True, ours[1:] != ours[:-1]).nonzero()[0]
-            positives = np.diff(firsts, append=len(places))
-            places, hits, rivals = places.take(firsts), hits.take(firsts), ours.take(firsts) - 1
-            # Negatives of the same score stand just before.
-            shared = (block.take(places - 1) == rivals).nonzero()[0]
-            tied = np.zeros(len(places), dtype=np.int64)
-            tied[shared] = places[shared] - block.searchsorted(rivals[shared])
+        if (close := np.count_nonzero(is_close)) and len(places):
+            if 8 * close < len(places):
+                tied = _move_tied(block, places, hits, is_close.nonzero()[0] + 1)
+            else:
+                places, hits, positives, tied = _pool_tied(block, places, hits)
             places -= tied
         places += hits
         steps.append(Steps(positives, tied, np.subtract(len(keys) - start, places, out=places)))
         all_hits.append(hits)
         start = stop
     return Staircase(steps, lambda: all_hits, np.int64(total), np.int64(len(keys) - total))
+
+
+def _pool_tied(block: Array, places: Array, hits: Array) -> tuple[Array, Array, Array, Array]:
+    """Keep the first positive of each score. Also return the positives and the negatives that have it."""
+    ours = block.take(places)
+    firsts = run_starts(ours)
+    positives = np.diff(firsts, append=len(places))
+    places, hits, rivals = places.take(firsts), hits.take(firsts), ours.take(firsts) - 1
+    # Negatives of the same score stand just before.
+    shared = (block.take(places - 1) == rivals).nonzero()[0]
+    tied = np.zeros(len(places), dtype=np.int64)
+    tied[shared] = places[shared] - block.searchsorted(rivals[shared])
+    return places, hits, positives, tied
+
+
+def _move_tied(block: Array, places: Array, hits: Array, close: Array) -> Array:
+    """Move the few positives that may tie to the first of their score, and return the negatives of each."""
+    close = close[block[close] & 1 == 1]
+    moved, firsts = places.searchsorted(close), block.searchsorted(block[close])
+    hits[moved] += close - firsts
+    places[moved] = firsts
+    tied = np.zeros(len(places), dtype=np.int64)
+    tied[moved] = firsts - block.searchsorted(block[close] - 1)
+    return tied
 
 
 def row_staircases(marks: Array, scores: Array) -> Staircase:

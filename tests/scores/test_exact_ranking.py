@@ -150,3 +150,16 @@ def test_long_input_of_one_class_has_no_auc(label):
     y_true, y_score = np.full(5000, label), np.arange(5000) % 7
     assert math.isnan(RocAuc.score(y_true, y_score))
     assert AveragePrecision.score(y_true, y_score) == label
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("share", [0.001, 0.02, 0.2])
+def test_a_few_ties_among_many_distinct_scores(dtype, share):
+    rng = np.random.default_rng(0)
+    y_true = rng.random(70_000) < 0.4
+    y_score = rng.normal(y_true).astype(dtype)
+    repeats = np.flatnonzero(rng.random(len(y_true)) < share)
+    y_score[repeats] = y_score[rng.choice(repeats, len(repeats))]
+    assert_agree(RocAuc.score(y_true, y_score), roc_auc_score(y_true, y_score))
+    assert_agree(RocAuc.score(y_true, y_score, max_fpr=0.3), roc_auc_score(y_true, y_score, max_fpr=0.3))
+    assert_agree(AveragePrecision.score(y_true, y_score), average_precision_score(y_true, y_score))
