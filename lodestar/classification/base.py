@@ -24,8 +24,9 @@ class ReadsLabels(LabelCounter):
     tallies = (ConfusionMatrix, MultilabelConfusionMatrix)
 
     def count_whole(self, samples: Labelled) -> Any:
-        """Count, and check the counts."""
-        return self.finished(super().count_whole(samples))
+        """Count, and check the counts of matrices."""
+        counts = super().count_whole(samples)
+        return counts if type(counts) is ClassCounts else self.finished(counts)
 
     def finished(self, summary: Any) -> Any:
         """Refuse sets of tags that are all empty: they add to a tally, but there is nothing to score."""

@@ -114,7 +114,7 @@ def _mean_distances(data: Clustered, metric: Any, drawn: Array | None) -> Floats
 
 def _without_pairs(data: Clustered, metric: Any, order: Array) -> _MeanDistances | None:
     """Measure to whole clusters, where the distance allows it and that is both quicker and accurate."""
-    if 32 * len(data.sizes) >= len(order):
+    if 24 * len(data.sizes) >= len(order):
         return None
     sparse = data.features.entries is not None
     totals: Iterator[Array | None]

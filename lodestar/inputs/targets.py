@@ -46,6 +46,13 @@ def read_targets(
     matrix may sum to zero.
     """
     true, pred = unwrap(y_true, "y_true"), unwrap(y_pred, "y_pred")
+    if (
+        labels is label_count is None
+        and true.values is y_true
+        and pred.values is y_pred
+        and _are_codes(y_true, y_pred)
+    ):
+        return LabelVectors(true, pred, None), read_weights(sample_weight, true, batch=batch)
     if not batch:
         check_not_empty(true)
     if label_count is not None:
@@ -71,6 +78,15 @@ def read_targets(
     if view is not None and len(true.values):
         check_view(view, first_label(true))
     return LabelVectors(true, pred, view), read_weights(sample_weight, true, pred, batch=batch)
+
+
+def _are_codes(true: Array, pred: Array) -> bool:
+    """Recognise vectors that pass every check, which on a few rows cost a tenth of the call."""
+    return (
+        true.shape == pred.shape == (true.size or -1,)
+        and true.dtype.kind in "biu"
+        and pred.dtype.kind in "biu"
+    )
 
 
 def in_rows(column: Column, label_count: int) -> Column:
