@@ -24,6 +24,7 @@ Integers: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
 
 # Temporaries of this many 8-byte values stay in the processor's cache, and keep memory flat.
 BLOCK = 1 << 15
+# A mean loss above this keeps thirteen digits when it is taken from ``sum_of_logs``.
 FAR_FROM_ZERO = 1e-3
 
 
